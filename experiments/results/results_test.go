@@ -1,0 +1,125 @@
+package results_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/experiments/results"
+)
+
+var schema = table.Schema{
+	{Name: "run", Kind: table.Int},
+	{Name: "zebra", Kind: table.Int, Nullable: true},
+	{Name: "mean", Kind: table.Float, Nullable: true},
+	{Name: "名前", Kind: table.Text, Nullable: true},
+	{Name: "alive", Kind: table.Bool},
+}
+
+// sample returns n rows for each run, with nulls in every nullable column.
+func sample(n int, runs ...int64) *table.Rows {
+	rows := table.New(schema)
+	for _, run := range runs {
+		for i := range n {
+			if i%7 == 3 {
+				rows.Int(run).Int(table.NullInt).Float(math.NaN()).Text("").Bool(false)
+			} else {
+				rows.Int(run).Int(int64(i-5) << 33).Float(float64(i) / 3).Text(fmt.Sprint("g", i%50)).Bool(i%2 == 0)
+			}
+		}
+	}
+	return rows
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newFolder(t testing.TB) string {
+	dir := t.TempDir()
+	var text bytes.Buffer
+	must(t, (&results.Manifest{Format: results.Format, Runs: 10, Tables: []string{"runs", "series"}}).Write(&text))
+	must(t, os.WriteFile(filepath.Join(dir, results.ManifestFile), text.Bytes(), 0o666))
+	return dir
+}
+
+func writePart(t testing.TB, dir, name, part string, rows *table.Rows) {
+	var data bytes.Buffer
+	w := results.NewWriter(&data, schema)
+	must(t, w.Write(rows))
+	must(t, w.Close())
+	must(t, os.MkdirAll(filepath.Join(dir, name), 0o777))
+	must(t, os.WriteFile(filepath.Join(dir, name, part+".parquet"), data.Bytes(), 0o666))
+}
+
+func read(t *testing.T, dir string, columns ...string) *table.Rows {
+	f, err := results.Open(dir)
+	must(t, err)
+	rows, err := f.Read("series", columns...)
+	must(t, err)
+	return rows
+}
+
+func TestRowsRoundTripAtAnyLength(t *testing.T) {
+	for _, n := range []int{0, 1, 513, 150_000} {
+		dir, want := newFolder(t), sample(n, 0)
+		writePart(t, dir, "series", "a", want)
+		writePart(t, dir, "runs", "a", sample(1, 0))
+		if got := read(t, dir); fmt.Sprint(got.Columns) != fmt.Sprint(want.Columns) {
+			t.Errorf("%d rows came back changed", n)
+		}
+	}
+}
+
+func TestOnlyCommittedRunsAreReadAndEachOnce(t *testing.T) {
+	dir := newFolder(t)
+	for part, runs := range map[string][]int64{"a": {0, 1}, "b": {1, 2}} {
+		writePart(t, dir, "series", part, sample(2, runs...))
+		writePart(t, dir, "runs", part, sample(1, runs...))
+	}
+	writePart(t, dir, "series", "uncommitted", sample(2, 3))
+	got := read(t, dir, "mean", "run")
+	if want := []int64{0, 0, 1, 1, 2, 2}; !slices.Equal(got.Columns[1].Ints, want) || got.Columns[0].Len() != 6 {
+		t.Errorf("read %v, want runs %v", got.Columns, want)
+	}
+}
+
+func TestWriterRefusesRaggedRows(t *testing.T) {
+	if err := results.NewWriter(io.Discard, schema).Write(sample(1, 0).Int(1)); err == nil {
+		t.Error("a row with one value was accepted")
+	}
+}
+
+func TestDamageIsNamed(t *testing.T) {
+	dir := newFolder(t)
+	writePart(t, dir, "runs", "a", sample(1, 0))
+	must(t, os.Truncate(filepath.Join(dir, "runs", "a.parquet"), 100))
+	if _, err := results.Open(dir); err == nil || !strings.Contains(err.Error(), "a.parquet is damaged") {
+		t.Errorf("got %v", err)
+	}
+	must(t, os.WriteFile(filepath.Join(dir, results.ManifestFile), []byte(`{"format": 2}`), 0o666))
+	if _, err := results.Open(dir); err == nil || !strings.Contains(err.Error(), "has format 2") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func BenchmarkScanMillionRows(b *testing.B) {
+	dir := newFolder(b)
+	writePart(b, dir, "series", "a", sample(1e6, 0))
+	writePart(b, dir, "runs", "a", sample(1, 0))
+	f, err := results.Open(dir)
+	must(b, err)
+	for b.Loop() {
+		must(b, f.Scan("series", nil, func(*table.Rows) error { return nil }))
+	}
+}

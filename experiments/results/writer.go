@@ -1,0 +1,143 @@
+package results
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/parquet-go/parquet-go"
+
+	"github.com/picoworld/picoworld/alife/table"
+)
+
+const (
+	// groupRows and groupBytes end a row group, which is held in memory until then.
+	groupRows  = 1 << 16
+	groupBytes = 8 << 20
+	pageBytes  = 64 << 10
+	// chunkRows values of 24 bytes are converted at a time, within the first-level cache.
+	chunkRows = 512
+)
+
+// Writer writes one Parquet file by column, in bounded memory. In nullable
+// columns it stores table's stand-ins for null as nulls.
+type Writer struct {
+	file    *parquet.Writer
+	schema  table.Schema
+	values  []parquet.Value
+	grouped int   // rows in the open row group
+	flushed int64 // the file's size where that group starts
+}
+
+// NewWriter starts a Parquet file of the given schema.
+func NewWriter(out io.Writer, schema table.Schema) *Writer {
+	group := orderedGroup{Group: parquet.Group{}, order: schema}
+	for _, f := range schema {
+		group.Group[f.Name] = node(f)
+	}
+	file := parquet.NewWriter(out, parquet.NewSchema("picoworld", group),
+		parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(pageBytes))
+	return &Writer{file: file, schema: schema, values: make([]parquet.Value, chunkRows)}
+}
+
+func node(f table.Field) parquet.Node {
+	var n parquet.Node
+	switch f.Kind {
+	case table.Int:
+		n = parquet.Encoded(parquet.Int(64), &parquet.DeltaBinaryPacked)
+	case table.Float:
+		n = parquet.Leaf(parquet.DoubleType)
+	case table.Text:
+		n = parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
+	case table.Bool:
+		n = parquet.Leaf(parquet.BooleanType)
+	}
+	if f.Nullable {
+		return parquet.Optional(n)
+	}
+	return n
+}
+
+// orderedGroup keeps the schema's order, where parquet.Group sorts by name.
+type orderedGroup struct {
+	parquet.Group
+	order table.Schema
+}
+
+func (g orderedGroup) Fields() []parquet.Field {
+	fields := g.Group.Fields()
+	slices.SortFunc(fields, func(a, b parquet.Field) int { return g.order.Index(a.Name()) - g.order.Index(b.Name()) })
+	return fields
+}
+
+// Write appends rows, which must have the writer's schema and columns of equal length.
+func (w *Writer) Write(rows *table.Rows) error {
+	if len(rows.Columns) != len(w.schema) {
+		return fmt.Errorf("results: %d columns for a table of %d", len(rows.Columns), len(w.schema))
+	}
+	n := rows.Len()
+	for i := range rows.Columns {
+		if c := &rows.Columns[i]; c.Field != w.schema[i] || c.Len() != n {
+			return fmt.Errorf("results: column %q does not fit column %q in kind or length", c.Name, w.schema[i].Name)
+		}
+	}
+	for from := 0; from < n; from += chunkRows {
+		values := w.values[:min(chunkRows, n-from)]
+		for i, column := range w.file.ColumnWriters() {
+			convert(values, &rows.Columns[i], from, i)
+			if _, err := column.WriteRowValues(values); err != nil {
+				return err
+			}
+		}
+		if w.grouped += len(values); w.grouped >= groupRows || w.file.Size()-w.flushed >= groupBytes {
+			if err := w.file.Flush(); err != nil {
+				return err
+			}
+			w.grouped, w.flushed = 0, w.file.Size()
+		}
+	}
+	return nil
+}
+
+// convert fills values from c, starting at row from.
+func convert(values []parquet.Value, c *table.Column, from, index int) {
+	level := 0
+	if c.Nullable {
+		level = 1
+	}
+	null := parquet.NullValue().Level(0, 0, index)
+	switch c.Kind {
+	case table.Int:
+		for i, v := range c.Ints[from : from+len(values)] {
+			if c.Nullable && v == table.NullInt {
+				values[i] = null
+			} else {
+				values[i] = parquet.Int64Value(v).Level(0, level, index)
+			}
+		}
+	case table.Float:
+		for i, v := range c.Floats[from : from+len(values)] {
+			if c.Nullable && math.IsNaN(v) {
+				values[i] = null
+			} else {
+				values[i] = parquet.DoubleValue(v).Level(0, level, index)
+			}
+		}
+	case table.Text:
+		for i, v := range c.Texts[from : from+len(values)] {
+			if c.Nullable && v == "" {
+				values[i] = null
+			} else {
+				values[i] = parquet.ByteArrayValue([]byte(v)).Level(0, level, index)
+			}
+		}
+	case table.Bool:
+		for i, v := range c.Bools[from : from+len(values)] {
+			values[i] = parquet.BooleanValue(v).Level(0, level, index)
+		}
+	}
+}
+
+// Close completes the file. It does not close the underlying writer.
+func (w *Writer) Close() error { return w.file.Close() }
