@@ -1,0 +1,66 @@
+package chart
+
+import (
+	"image/color"
+	"math"
+)
+
+// Colour is a colour with its opacity.
+type Colour = color.NRGBA
+
+// The colours of text and axes, and of what is there for comparison.
+var (
+	Ink  = rgb(0x222222)
+	Grey = rgb(0x858585)
+	Pale = rgb(0xdddddd)
+)
+
+func rgb(hex uint32) Colour {
+	return Colour{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 255}
+}
+
+// Category returns the i-th of the colours that Okabe and Ito chose to stay
+// distinct under colour blindness. After eight they repeat, lighter.
+func Category(i int) Colour {
+	colours := [...]uint32{0x0072b2, 0xd55e00, 0x009e73, 0xe69f00, 0xcc79a7, 0x56b4e9, 0x333333, 0xd9cb2b}
+	return blend(rgb(colours[i%len(colours)]), rgb(0xffffff), 0.3*float64(i/len(colours)%3))
+}
+
+// Ordered returns the i-th of n colours that run from dark to light.
+func Ordered(i, n int) Colour {
+	if n < 3 {
+		return Category(i)
+	}
+	return Viridis(0.88 * float64(i) / float64(n-1))
+}
+
+// Fade returns c at an opacity from 0 to 1.
+func Fade(c Colour, opacity float64) Colour {
+	c.A = uint8(255 * opacity)
+	return c
+}
+
+// Viridis maps 0 to 1 onto colours of steadily rising lightness.
+func Viridis(t float64) Colour {
+	return ramp(t, 0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725)
+}
+
+// Density maps 0 to 1 onto colours from white to dark blue. It takes the square
+// root, so that a rare form shows beside a common one.
+func Density(t float64) Colour {
+	return ramp(math.Sqrt(max(0, t)), 0xffffff, 0xf3f9d2, 0xc7e9b4, 0x7fcdbb, 0x41b6c4, 0x1d91c0, 0x225ea8, 0x253494, 0x081d58)
+}
+
+func ramp(t float64, stops ...uint32) Colour {
+	if math.IsNaN(t) {
+		return Pale
+	}
+	at := max(0, min(1, t)) * float64(len(stops)-1)
+	i := min(int(at), len(stops)-2)
+	return blend(rgb(stops[i]), rgb(stops[i+1]), at-float64(i))
+}
+
+func blend(a, b Colour, t float64) Colour {
+	mix := func(x, y uint8) uint8 { return uint8(float64(x) + t*(float64(y)-float64(x)) + 0.5) }
+	return Colour{R: mix(a.R, b.R), G: mix(a.G, b.G), B: mix(a.B, b.B), A: 255}
+}

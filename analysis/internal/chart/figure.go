@@ -1,0 +1,217 @@
+// Package chart draws figures on gonum/plot: a grid of panels made of marks,
+// with a legend or colour bar, as PNG or SVG. It owns the look of every figure
+// and knows nothing of results. Any data may be given: what is not finite, or
+// not positive on a log axis, is left undrawn.
+package chart
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/png"
+	"strings"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgimg"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// Lengths are in points. A figure is at most as wide as two journal columns.
+const (
+	fullWidth   = 7.2 * vg.Inch
+	dpi         = 300
+	margin      = 6
+	gap         = 10
+	titleHeight = 14
+)
+
+// Figure is a grid of panels, filled row by row.
+type Figure struct {
+	Panels  []Panel
+	Columns int     // 0 chooses
+	Aspect  float64 // a panel's height over its width; 0 chooses
+	Legend  Legend
+	Scale   *ColourBar
+}
+
+// Panel is one pair of axes and what is drawn on them.
+type Panel struct {
+	Title string
+	X, Y  Axis
+	Marks []Mark
+	Bare  bool // without axes
+	Equal bool // a unit is as long on both axes
+}
+
+// Add appends marks, to be drawn over those before.
+func (p *Panel) Add(marks ...Mark) { p.Marks = append(p.Marks, marks...) }
+
+// surface is what one rendering draws on.
+type surface struct {
+	pixels  *image.RGBA // nil for SVG
+	letters *letters
+}
+
+// PNG renders the figure at 300 dots an inch.
+func (f *Figure) PNG() ([]byte, error) {
+	s := &surface{letters: newLetters(true)}
+	w, h := f.size(s)
+	c := vgimg.NewWith(vgimg.UseWH(w, h), vgimg.UseDPI(dpi))
+	s.pixels = c.Image().(*image.RGBA)
+	f.draw(s, draw.New(c))
+	var out bytes.Buffer
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, s.pixels)
+	return out.Bytes(), err
+}
+
+// SVG renders the figure with its text as text.
+func (f *Figure) SVG() ([]byte, error) {
+	s := &surface{letters: newLetters(false)}
+	c := vgsvg.New(f.size(s))
+	page := draw.New(c)
+	page.SetColor(color.White)
+	page.Fill(page.Path())
+	f.draw(s, page)
+	var out strings.Builder
+	_, err := c.WriteTo(&out)
+	// Each pattern holds a character that is escaped in text, so only markup matches.
+	return []byte(strings.NewReplacer(
+		`"font-family:Liberation Sans;`, `"font-family:Liberation Sans,Arial,Helvetica,sans-serif;`,
+		`"data:image/jpg;`, `"data:image/png;`,
+		`<image `, `<image preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" `,
+		`<svg `, `<svg stroke-linejoin="round" `,
+	).Replace(out.String())), err
+}
+
+func (f *Figure) grid() (columns, rows int) {
+	n := max(1, len(f.Panels))
+	columns = f.Columns
+	if columns == 0 {
+		if columns = min(n, 3); n == 4 {
+			columns = 2
+		}
+	}
+	return columns, (n + columns - 1) / columns
+}
+
+func (f *Figure) size(s *surface) (w, h vg.Length) {
+	columns, rows := f.grid()
+	w, aspect := fullWidth, f.Aspect
+	if columns == 1 {
+		w = 5.4 * vg.Inch
+	}
+	if aspect == 0 {
+		aspect = []float64{0.58, 0.7, 0.85}[min(columns, 3)-1]
+	}
+	return w, vg.Length(rows)*w/vg.Length(columns)*vg.Length(aspect) + f.keyHeight(s, w) + 2*margin
+}
+
+func (f *Figure) keyHeight(s *surface, width vg.Length) vg.Length {
+	_, h := f.Legend.layout(s, width-2*margin)
+	if f.Scale != nil {
+		h += colourBarHeight
+	}
+	return h
+}
+
+// draw gives every panel a data area of one size, with room at the left of each
+// column and under each row for the widest axis there.
+func (f *Figure) draw(s *surface, page draw.Canvas) {
+	keys := f.keyHeight(s, page.Size().X)
+	page = draw.Crop(page, margin, -margin, margin, -margin)
+	f.Legend.draw(s, page)
+	if f.Scale != nil {
+		f.Scale.draw(s, page, page.Max.Y-keys+colourBarHeight)
+	}
+	page.Max.Y -= keys
+
+	columns, rows := f.grid()
+	left, below, above := make([]vg.Length, columns), make([]vg.Length, rows), make([]vg.Length, rows)
+	plots := make([]*plot.Plot, len(f.Panels))
+	insets := make([]vg.Rectangle, len(f.Panels))
+	cell := vg.Point{X: page.Size().X / vg.Length(columns), Y: page.Size().Y / vg.Length(rows)}
+	for i := range f.Panels {
+		plots[i] = f.Panels[i].plot(s, cell)
+		inner := plots[i].DataCanvas(page)
+		insets[i] = vg.Rectangle{Min: inner.Min.Sub(page.Min), Max: page.Max.Sub(inner.Max)}
+		left[i%columns] = max(left[i%columns], insets[i].Min.X)
+		below[i/columns] = max(below[i/columns], insets[i].Min.Y)
+		if f.Panels[i].Title != "" {
+			above[i/columns] = titleHeight
+		}
+	}
+	space := vg.Length(gap)
+	if columns > 3 {
+		space = gap / 2
+	}
+	area := vg.Point{
+		X: max(gap, (page.Size().X-sum(left)-gap/2)/vg.Length(columns)-space*vg.Length(columns-1)/vg.Length(columns)),
+		Y: max(gap, (page.Size().Y-sum(below)-sum(above)-space*vg.Length(rows-1))/vg.Length(rows)),
+	}
+	for i, p := range plots {
+		col, row := i%columns, i/columns
+		corner := vg.Point{
+			X: page.Min.X + sum(left[:col+1]) + vg.Length(col)*(area.X+space),
+			Y: page.Max.Y - sum(above[:row+1]) - sum(below[:row]) - vg.Length(row)*(area.Y+space) - area.Y,
+		}
+		size := area
+		if f.Panels[i].Equal {
+			shape := vg.Length((p.Y.Max - p.Y.Min) / (p.X.Max - p.X.Min))
+			size = vg.Point{X: min(area.X, area.Y/shape), Y: min(area.Y, area.X*shape)}
+			corner.Y += area.Y - size.Y
+		}
+		data := vg.Rectangle{Min: corner, Max: corner.Add(size)}
+		title := s.letters.bold(8.5)
+		if columns > 3 {
+			title = s.letters.bold(7.5)
+		}
+		page.FillText(title, vg.Point{X: data.Min.X, Y: data.Max.Y + 4}, fit(title, f.Panels[i].Title, area.X+space))
+		p.Draw(draw.Canvas{Canvas: page.Canvas, Rectangle: vg.Rectangle{Min: data.Min.Sub(insets[i].Min), Max: data.Max.Add(insets[i].Max)}})
+	}
+}
+
+// plot sets the panel up for a cell of about the given size.
+func (p *Panel) plot(s *surface, cell vg.Point) *plot.Plot {
+	out := plot.New()
+	out.BackgroundColor, out.TextHandler = nil, s.letters
+	x, y := newExtent(p.X.Log), newExtent(p.Y.Log)
+	for _, m := range p.Marks {
+		m.extend(&x, &y)
+	}
+	p.X.apply(s, &out.X, x, cell.X, true)
+	p.Y.apply(s, &out.Y, y, cell.Y, false)
+	if p.Bare {
+		out.HideAxes()
+		out.X.Padding, out.Y.Padding = 0, 0
+	}
+	out.Add(painter{p, s, x.empty() || y.empty()})
+	return out
+}
+
+// painter draws a panel's marks as a plot.Plotter.
+type painter struct {
+	panel   *Panel
+	surface *surface
+	empty   bool
+}
+
+func (p painter) Plot(c draw.Canvas, on *plot.Plot) {
+	if p.empty && !p.panel.Bare {
+		style := p.surface.letters.plain(8)
+		style.Color, style.XAlign, style.YAlign = Grey, text.XCenter, text.YCenter
+		c.FillText(style, c.Center(), "no data")
+	}
+	for _, m := range p.panel.Marks {
+		m.draw(frame{c, on, p.surface, p.panel})
+	}
+}
+
+func sum(lengths []vg.Length) (total vg.Length) {
+	for _, l := range lengths {
+		total += l
+	}
+	return total
+}

@@ -1,0 +1,111 @@
+package phylo
+
+import (
+	"maps"
+	"slices"
+)
+
+// Census gathers the trees of one run at successive ticks, so that lineages
+// which later died out keep their place. The zero value is empty.
+type Census struct {
+	members map[int64]*member
+	totals  []int
+}
+
+type member struct {
+	parent   *member
+	origin   float64
+	distinct bool  // may head a clade: a founder, a mutant, or anyone without a genotype
+	from, to int32 // alive in samples from to to-1
+	counts   []int // while clades are being chosen: its own and those passed up to it
+	clade    int
+}
+
+// Clade is an individual and its descendants.
+type Clade struct {
+	Entity int64   // the individual that heads it
+	Origin float64 // its birth
+	Parent int     // the place of the clade that it arose in, or -1
+	Counts []int   // its living members at each sample, without those of the clades within it
+}
+
+// Add takes the next sample.
+func (c *Census) Add(t Tree) {
+	if c.members == nil {
+		c.members = map[int64]*member{}
+	}
+	sample, living := int32(len(c.totals)), 0
+	for _, n := range t {
+		m := c.members[n.Entity]
+		if m == nil {
+			m = &member{origin: n.Origin, distinct: true, from: sample, to: sample, clade: -1}
+			if n.Parent >= 0 {
+				m.parent = c.members[t[n.Parent].Entity]
+				m.distinct = n.Genotype == "" || n.Genotype != t[n.Parent].Genotype
+			}
+			c.members[n.Entity] = m
+		}
+		if n.Extant {
+			m.to = sample + 1
+			living++
+		}
+	}
+	c.totals = append(c.totals, living)
+}
+
+// Clades divides everyone among clades, parents first. A founder or mutant
+// heads one if, leaving out the clades within it, it held at least the given
+// share of the living at some sample. rest counts those in no clade. Entity
+// ids must rise from parent to child, as a world's do. Clades empties the census.
+func (c *Census) Clades(share float64) (clades []Clade, rest []int) {
+	rest = make([]int, len(c.totals))
+	ids := slices.Sorted(maps.Keys(c.members))
+	for _, id := range slices.Backward(ids) {
+		m := c.members[id]
+		if m.counts == nil {
+			m.counts = make([]int, len(c.totals))
+		}
+		for s := m.from; s < m.to; s++ {
+			m.counts[s]++
+		}
+		if m.distinct && c.reaches(m.counts, share) {
+			continue // it keeps its counts, which marks it as a head
+		}
+		switch {
+		case m.parent == nil:
+			addTo(rest, m.counts)
+		case m.parent.counts == nil:
+			m.parent.counts = m.counts
+		default:
+			addTo(m.parent.counts, m.counts)
+		}
+		m.counts = nil
+	}
+	for _, id := range ids {
+		m := c.members[id]
+		if m.parent != nil {
+			m.clade = m.parent.clade
+		}
+		if m.counts != nil {
+			clades = append(clades, Clade{Entity: id, Origin: m.origin, Parent: m.clade, Counts: m.counts})
+			m.clade = len(clades) - 1
+		}
+	}
+	*c = Census{}
+	return clades, rest
+}
+
+func (c *Census) reaches(counts []int, share float64) bool {
+	for s, n := range counts {
+		if n > 0 && float64(n) >= share*float64(c.totals[s]) {
+			return true
+		}
+	}
+	return false
+}
+
+func addTo(sums, counts []int) {
+	for s, n := range counts {
+		sums[s] += n
+	}
+}
