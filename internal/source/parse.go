@@ -13,7 +13,7 @@ import (
 // Limits on a document, counted with its aliases expanded.
 const (
 	maxDepth  = 64
-	maxWeight = 4 * MaxBytes // one for each value and each byte of text
+	maxGrowth = MaxBytes / 4 // values and bytes of text, beyond twice the file's size
 )
 
 // document is what the nodes of one file share.
@@ -92,8 +92,8 @@ func oddSpace(line []rune) int {
 // check walks the tree as its readers will, through aliases, so that they
 // need no limits of their own.
 func (n Node) check(depth int, weight *int) {
-	if *weight += 1 + len(n.yaml.Value); *weight > maxWeight {
-		n.Failf("aliases expand this file past the limit of %d MiB; use fewer", maxWeight>>20)
+	if *weight += 1 + len(n.yaml.Value); *weight > 2*len(n.doc.file.Text)+maxGrowth {
+		n.Failf("aliases expand this file by more than the limit of %d KiB; use fewer", maxGrowth>>10)
 	}
 	if depth > maxDepth {
 		n.Failf("this is nested more than %d deep; flatten it, or remove an alias that contains itself", maxDepth)
