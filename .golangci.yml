@@ -41,6 +41,9 @@ linters:
               desc: its results differ between CPUs; use internal/portable
             - pkg: gonum.org
               desc: its sums and distributions differ between CPUs; use internal/portable
+    staticcheck:
+      # The linter's default, less QF1001: a negated conjunction often reads best.
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF1001]
     nolintlint:
       require-explanation: true
       require-specific: true

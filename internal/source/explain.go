@@ -42,6 +42,9 @@ func (d *document) explain(err error) *Error {
 	if i := slices.IndexFunc(line, func(r rune) bool { return Lookalike(r) != "" }); i >= 0 && !slices.Contains(line[:i], '#') {
 		return Pos{d.file, at.Line, i + 1}.Errorf("%s", Lookalike(line[i]))
 	}
+	if strings.HasPrefix(string(line), "```") {
+		return Pos{d.file, at.Line, 1}.Errorf("this is a Markdown fence; delete it and the one that pairs with it")
+	}
 	const quoteIt = "put the whole value in quotes, or on its own lines under a |"
 	switch {
 	case says("depth"):

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // MaxBytes is the size of the largest file that is read.
@@ -31,7 +32,8 @@ func ReadFile(path string) (*File, error) {
 	return Decode(path, data)
 }
 
-// Decode turns UTF-8, or UTF-16 with a byte order mark, into a File.
+// Decode turns UTF-8, or UTF-16 with a byte order mark, into a File. Accents
+// are composed, so that names which look the same are the same.
 func Decode(name string, data []byte) (*File, error) {
 	if len(data) > MaxBytes {
 		return nil, tooLarge(name)
@@ -40,7 +42,7 @@ func Decode(name string, data []byte) (*File, error) {
 	if err != nil {
 		return nil, &Error{Message: fmt.Sprintf("%s: %v; save it as UTF-8", name, err)}
 	}
-	file := &File{Name: name, Text: unixLines.Replace(string(text))}
+	file := &File{Name: name, Text: norm.NFC.String(unixLines.Replace(string(text)))}
 	if i := strings.IndexAny(file.Text, "\x00"+string(utf8.RuneError)); i >= 0 {
 		at := file.posAt(i)
 		return nil, &Error{Message: at.String() + ": this is not UTF-8 text; save the file as UTF-8"}

@@ -74,7 +74,7 @@ func (e Entry) Refuse(what string, known []string) {
 
 // Schema describes a map that has these keys and no others.
 func (keys Keys[T]) Schema() Schema {
-	s := MapOf(Schema{Not: &Schema{}})
+	s := MapOf(Schema{Never: true})
 	s.Properties = map[string]Schema{}
 	for _, key := range keys {
 		shape := key.Shape

@@ -61,7 +61,10 @@ func ParseInt(text string) (int64, error) {
 	if x > MaxInt || x < -MaxInt {
 		return 0, fmt.Errorf("%.40q is too large; whole numbers reach %d", text, int64(MaxInt))
 	}
-	const precision = 256 // bits: enough to see a fraction that a double drops
+	const longest, precision = 64, 256 // digits, and bits enough to see a fraction that a double drops
+	if len(text) > longest {
+		return 0, fmt.Errorf("%.40q… has too many digits for a whole number", text)
+	}
 	exact, _, err := big.ParseFloat(plainNumeral.Replace(strings.TrimSpace(text)), 10, precision, big.ToNearestEven)
 	if err != nil || !exact.IsInt() {
 		return 0, fmt.Errorf("%.40q is not a whole number", text)

@@ -16,7 +16,7 @@ type Schema struct {
 	Required    []string          `json:"required,omitempty"`
 	Others      *Schema           `json:"additionalProperties,omitempty"`
 	AnyOf       []Schema          `json:"anyOf,omitempty"`
-	Not         *Schema           `json:"not,omitempty"`
+	Never       bool              `json:"-"` // allows nothing
 }
 
 // The shapes of scalars. Editors take numbers such as 1_000 for strings.
@@ -41,6 +41,16 @@ func OneOrMore(item Schema) Schema { return Either(item, ListOf(item)) }
 
 // MapOf describes a map with keys of the user's choosing, which may be left empty.
 func MapOf(value Schema) Schema { return Schema{Type: []string{"object", "null"}, Others: &value} }
+
+// MarshalJSON writes the schema that allows nothing as false, for which
+// editors have a plain message: "this property is not allowed".
+func (s Schema) MarshalJSON() ([]byte, error) {
+	if s.Never {
+		return []byte("false"), nil
+	}
+	type fields Schema
+	return json.Marshal(fields(s))
+}
 
 // JSON returns s as a whole schema document.
 func (s Schema) JSON(title string) []byte {

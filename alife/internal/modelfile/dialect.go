@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"go.starlark.net/syntax"
-
-	"github.com/picoworld/picoworld/internal/source"
 )
 
 // This file refuses what Python and other languages have and ours lacks, and
@@ -106,7 +104,7 @@ func explainSyntax(err error, tokens []token, offset func(syntax.Position) int, 
 	t := tokens[i]
 	switch {
 	case says("excessive nesting"):
-		return tooDeep(t.at)
+		return t.at.Errorf("this code nests too deep; split it up with locals or functions")
 	case says("got indent") || says("unindent"):
 		return t.at.Errorf(unevenIndent)
 	case says("want indent"):
@@ -139,10 +137,6 @@ func explainSyntax(err error, tokens []token, offset func(syntax.Position) int, 
 	return t.at.Errorf("%.40q is not expected here; remove it, or supply what should come before it", t.text)
 }
 
-func tooDeep(at source.Pos) error {
-	return at.Errorf("this code nests or chains more than %d operations; split it up with locals or functions", maxCodeDepth)
-}
-
 // checkTree bounds the depth of parsed code and refuses bare tuples, which
 // are mostly decimal commas. It also undoes loadStandIn.
 func checkTree(code *Code) (err error) {
@@ -155,7 +149,7 @@ func checkTree(code *Code) (err error) {
 			return true
 		}
 		if err == nil && depth == maxCodeDepth {
-			err = tooDeep(code.Pos(root))
+			err = code.Pos(root).Errorf("this code nests or chains more than %d operations; split it up with locals or functions", maxCodeDepth)
 		}
 		if err != nil {
 			return false
