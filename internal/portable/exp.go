@@ -90,7 +90,7 @@ func logParts(x float64) wide {
 	jf, j := nearest(m * grid)
 	c, at := float64(jf*(1.0/grid)), &logPoints[uint8(j)]
 	r := float64((m - c) * at.inverse)
-	rLo := float64(math.FMA(-r, c, m-c) * at.inverse)
+	rLo := float64(fused(-r, c, m-c) * at.inverse)
 	r2 := float64(r * r)
 	high := step(step(-1.0/6, r, 1.0/7), r2, -1.0/8)
 	curve := float64(r2 * step(step(-1.0/2, r, 1.0/3), r2, step(step(-1.0/4, r, 1.0/5), r2, high)))
@@ -179,6 +179,6 @@ func Tanh(x float64) float64 {
 	d := exactSum(n.hi, 2)
 	inverse := 1 / d.hi
 	q := float64(n.hi * inverse)
-	rest := step(math.FMA(-q, d.hi, n.hi)+n.lo, -q, d.lo+n.lo)
+	rest := step(fused(-q, d.hi, n.hi)+n.lo, -q, d.lo+n.lo)
 	return math.Copysign(step(q, rest, inverse), x)
 }

@@ -56,7 +56,7 @@ func reduce(x float64) (r wide, k int) {
 	}
 	kf, k := nearest(x * (2 / math.Pi))
 	second := exactProduct(kf, quarter2)
-	r = exactSum(math.FMA(-kf, quarter1, x), -second.hi)
+	r = exactSum(fused(-kf, quarter1, x), -second.hi)
 	r.lo -= step(second.lo, kf, quarter3)
 	return r, k
 }
@@ -130,7 +130,7 @@ func octantAngle(rise, run float64) wide {
 	t := rise / run
 	jf, j := nearest(t * slopes)
 	c := float64(jf * (1.0 / slopes))
-	u := ((t - c) + math.FMA(-t, run, rise)/run) / step(1, t, c)
+	u := ((t - c) + fused(-t, run, rise)/run) / step(1, t, c)
 	z := float64(u * u)
 	sum := orderedSum(arctangents[j].hi, u)
 	sum.lo += step(arctangents[j].lo, u*z, step(-1.0/3, z, step(1.0/5, z, -1.0/7)))

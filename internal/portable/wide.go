@@ -28,10 +28,15 @@ func orderedSum(a, b float64) wide {
 	return wide{s, b - (s - a)}
 }
 
+// fused returns a*b + c, rounded once.
+func fused(a, b, c float64) float64 {
+	return math.FMA(a, b, c) //nolint:forbidigo // Unlike implicit fusing, it is correctly rounded everywhere.
+}
+
 // exactProduct returns a * b without rounding error.
 func exactProduct(a, b float64) wide {
 	p := float64(a * b)
-	return wide{p, math.FMA(a, b, -p)}
+	return wide{p, fused(a, b, -p)}
 }
 
 func (a wide) plus(b wide) wide {
@@ -48,7 +53,7 @@ func (a wide) times(b float64) wide {
 
 func (a wide) over(b float64) wide {
 	q := a.hi / b
-	return orderedSum(q, (math.FMA(-q, b, a.hi)+a.lo)/b)
+	return orderedSum(q, (fused(-q, b, a.hi)+a.lo)/b)
 }
 
 // series sums first, next(first, 1), next(that, 2) and so on, until the terms
