@@ -62,7 +62,7 @@ func (m *Module) wordLength(otherwise int) int {
 func (m *Module) check() error {
 	switch {
 	case m.Name == "" || strings.ContainsFunc(m.Name, unicode.IsSpace) || strings.ContainsAny(m.Name, "/:"):
-		return errors.New("it needs a name without spaces or the marks / and :")
+		return errors.New("it needs a name without spaces, slashes or colons")
 	case !(m.Min <= m.Max && m.Max-m.Min <= math.MaxFloat64):
 		return fmt.Errorf("min is %v and max is %v; they must be finite, with min no greater than max", m.Min, m.Max)
 	case m.Genes < 0 || m.Genes > GeneLimit:
