@@ -26,6 +26,8 @@ type Folder struct {
 type part struct {
 	name    string
 	repeats map[int64]bool // runs that an earlier part holds too
+	// lowest and highest bound its run numbers.
+	lowest, highest int
 }
 
 // Open reads a folder's manifest and finds its committed runs.
@@ -41,13 +43,14 @@ func Open(dir string) (*Folder, error) {
 	}
 	f := &Folder{Dir: dir, Manifest: manifest}
 	for _, name := range names {
-		p := part{name: name, repeats: map[int64]bool{}}
+		p := part{name: name, repeats: map[int64]bool{}, lowest: manifest.Runs}
 		err := scanFile(filepath.Join(dir, "runs", name), []string{"run"}, nil, func(rows *table.Rows) error {
 			for _, run := range rows.Columns[0].Ints {
 				if run < 0 || run >= int64(manifest.Runs) {
 					return fmt.Errorf("%s holds run %d, which the manifest does not plan: is it from another experiment?", filepath.Join(dir, "runs", name), run)
 				}
 				f.mark(run, p)
+				p.lowest, p.highest = min(p.lowest, int(run)), max(p.highest, int(run))
 			}
 			return nil
 		})

@@ -64,3 +64,11 @@ func blend(a, b Colour, t float64) Colour {
 	mix := func(x, y uint8) uint8 { return uint8(float64(x) + t*(float64(y)-float64(x)) + 0.5) }
 	return Colour{R: mix(a.R, b.R), G: mix(a.G, b.G), B: mix(a.B, b.B), A: 255}
 }
+
+// Against returns the colour in which text is legible on c.
+func Against(c Colour) Colour {
+	if 0.299*float64(c.R)+0.587*float64(c.G)+0.114*float64(c.B) > 135 {
+		return Ink
+	}
+	return rgb(0xffffff)
+}

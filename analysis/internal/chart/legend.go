@@ -96,6 +96,7 @@ type ColourBar struct {
 	Label    string
 	Min, Max float64
 	Ramp     func(float64) Colour
+	Capped   bool // values may lie above Max
 }
 
 // Colour returns the colour of v, which is Pale for NaN.
@@ -129,6 +130,9 @@ func (b *ColourBar) draw(s *surface, c draw.Canvas, top vg.Length) {
 	for _, t := range linearTicks(low, high, 5) {
 		x := left + length*vg.Length((t.Value-low)/(high-low))
 		c.StrokeLine2(lineStyle(Ink, 0.5, false), x, bar.Min.Y, x, bar.Min.Y-2)
+		if b.Capped && t.Value == high {
+			t.Label = "≥" + t.Label
+		}
 		c.FillText(style, vg.Point{X: x, Y: bar.Min.Y - 10}, t.Label)
 	}
 }

@@ -1,0 +1,176 @@
+package analysis
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/analysis/internal/chart"
+)
+
+// Request asks for one figure. All but Kind may be left out.
+type Request struct {
+	Kind string   // the Name of one of Kinds
+	X, Y []string // parameters, columns, traits or types, as the kind says
+	By   string   // the varied parameter that tells lines or panels apart
+	Runs []int    // for kinds that show single runs; by default one for each treatment
+}
+
+// Kind is a kind of figure.
+type Kind struct {
+	Name, Doc string
+	Takes     []string // the parts of a Request that it reads: x, y, by and run
+	draw      func(*Study, Request) (*Figure, error)
+}
+
+// Kinds lists the figures that Plot can draw.
+func Kinds() []Kind {
+	takes := strings.Fields
+	return []Kind{
+		{"response", "outcomes y against varied parameters x, with each run as a dot", takes("x y by"), (*Study).response},
+		{"heatmap", "one outcome y over two varied parameters x", takes("x y"), (*Study).heatmap},
+		{"sensitivity", "Sobol indices or Morris effects for outcomes y", takes("y"), (*Study).sensitivityBars},
+		{"series", "series columns y over time, with a band across runs", takes("y by"), (*Study).series},
+		{"phase", "series column y against series column x, as a run goes on", takes("x y by run"), (*Study).phase},
+		{"survival", "the share of runs in which types y are not yet extinct", takes("y by"), (*Study).survivalCurves},
+		{"traits", "the distribution of traits y over time, in types x", takes("x y by run"), (*Study).traitsOverTime},
+		{"distribution", "the late distribution of traits y in types x, run by run", takes("x y by"), (*Study).lateDistribution},
+		{"mana", "where the mana is over time", takes("by"), (*Study).manaHolders},
+		{"flows", "mana moved between types, by verb", takes("run"), (*Study).flows},
+		{"map", "where entities are at the last snapshot, coloured by type or by trait y", takes("y by run"), (*Study).worldMap},
+		{"selection", "the intensity of selection on traits y over time", takes("y by"), (*Study).selectionOverTime},
+		{"tree", "the family tree of a sample of the living", takes("by run"), (*Study).familyTree},
+		//LINEAGE
+	}
+}
+
+// Plot draws one figure.
+func (s *Study) Plot(req Request) (*Figure, error) {
+	kinds := Kinds()
+	i := slices.IndexFunc(kinds, func(k Kind) bool { return k.Name == req.Kind })
+	if i < 0 {
+		return nil, unknown("kind of figure", req.Kind, each(kinds, func(k Kind) string { return k.Name }))
+	}
+	given := []string{when(len(req.X) > 0, "x"), when(len(req.Y) > 0, "y"), when(req.By != "", "by"), when(len(req.Runs) > 0, "run")}
+	for _, part := range given {
+		if part != "" && !slices.Contains(kinds[i].Takes, part) {
+			return nil, refuse("a %s figure has no use for %s: it takes %s", req.Kind, part, list(kinds[i].Takes))
+		}
+	}
+	if max(1, len(req.X))*max(1, len(req.Y))*max(1, len(req.Runs)) > mostPanels {
+		return nil, refuse("a figure has room for %d panels: ask for fewer columns, parameters or runs", mostPanels)
+	}
+	f, err := kinds[i].draw(s, req)
+	if err != nil {
+		return nil, err
+	}
+	if len(f.chart.Panels) == 0 {
+		f.chart.Panels = []chart.Panel{{}}
+	}
+	f.Name = fileName(slices.Concat([]string{req.Kind}, req.Y, req.X, []string{when(req.By != "", "by-"+req.By)},
+		each(req.Runs, func(n int) string { return "run" + strconv.Itoa(n) })))
+	f.svg = sync.OnceValues(f.chart.SVG)
+	return f, nil
+}
+
+// mostPanels keeps a figure within a few pages.
+const mostPanels = 64
+
+// Figure is a drawing and the data behind it.
+type Figure struct {
+	Name    string // of its files
+	Title   string
+	Caption string // how to read it, and which runs it rests on
+	Data    *table.Rows
+
+	chart chart.Figure
+	svg   func() ([]byte, error)
+}
+
+// PNG renders the figure at 300 dots an inch.
+func (f *Figure) PNG() ([]byte, error) { return f.chart.PNG() }
+
+// SVG renders the figure with its text as text.
+func (f *Figure) SVG() ([]byte, error) { return f.svg() }
+
+// Save writes the figure into dir as Name.png, Name.svg and Name.csv, in place
+// of any that are there.
+func (f *Figure) Save(dir string) error {
+	base := filepath.Join(dir, f.Name)
+	image := func(render func() ([]byte, error)) func(io.Writer) error {
+		return func(w io.Writer) error {
+			data, err := render()
+			if err == nil {
+				_, err = w.Write(data)
+			}
+			return err
+		}
+	}
+	return errors.Join(
+		writeFile(base+".png", image(f.PNG)),
+		writeFile(base+".svg", image(f.SVG)),
+		writeFile(base+".csv", func(w io.Writer) error { return WriteCSV(w, f.Data) }),
+	)
+}
+
+// fileName joins words with hyphens, keeping only what any file system takes.
+func fileName(words []string) string {
+	name := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '-' {
+			return r
+		}
+		return '_'
+	}, strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), "-"))
+	return strings.ToValidUTF8(name[:min(len(name), 200)], "")
+}
+
+// writeFile makes a file appear whole or not at all, so that a reader, or a
+// shard writing the same report, never meets half of one.
+func writeFile(path string, write func(io.Writer) error) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	staged := filepath.Join(filepath.Dir(path), "."+rand.Text())
+	file, err := os.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriterSize(file, 1<<16)
+	if err = write(buffered); err == nil {
+		err = buffered.Flush()
+	}
+	if err = errors.Join(err, file.Close()); err == nil {
+		err = os.Rename(staged, path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(staged))
+	}
+	return nil
+}
+
+// timeAxis ends where the longest run does.
+var timeAxis = chart.Axis{Label: "tick", Tight: true}
+
+// describeColumn returns a panel's title and its axis for a series column.
+func (s *Study) describeColumn(name string) (title string, axis chart.Axis) {
+	switch {
+	case slices.Contains(s.manifest.Types, name):
+		return name, chart.Axis{Label: "head count", Zero: true}
+	case slices.Contains(s.traitMeans(), name):
+		return strings.TrimSuffix(name, "_mean"), chart.Axis{Label: "population mean"}
+	case strings.HasPrefix(name, "ledger_"):
+		return name, chart.Axis{Label: "millionths"}
+	}
+	return name, chart.Axis{Label: name}
+}
+
+var neutralKey = chart.Key{Label: "neutral control", Colour: chart.Grey, Shape: chart.Dashes}

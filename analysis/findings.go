@@ -1,0 +1,255 @@
+package analysis
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/analysis/internal/chart"
+	"github.com/picoworld/picoworld/experiments/results"
+)
+
+// Findings writes a small table of what a results folder varied and what that changed.
+func Findings(dir string, w io.Writer) error {
+	s, err := Open(dir, DefaultWindow)
+	if err != nil {
+		return err
+	}
+	return s.WriteFindings(w)
+}
+
+// WriteFindings writes a small table of what varied and what that changed.
+func (s *Study) WriteFindings(w io.Writer) error {
+	const mostPoints, mostColumns = 20, 7
+	heading, d := "Means across runs, over "+s.windowPhrase()+" of each run:", display{}
+	switch {
+	case len(s.runs) == 0:
+		_, err := fmt.Fprintln(w, s.headline()[0])
+		return err
+	case s.screens():
+		var err error
+		if d, err = s.sensitivityDisplay(10); err != nil {
+			return err
+		}
+		heading = "The parameters that matter most:"
+	case s.manifest.Points > mostPoints:
+		heading, d = "The strongest effects, on means over "+s.windowPhrase()+" of each run:", s.effectsDisplay(10)
+	default:
+		if len(s.runs) == 1 {
+			heading = "Means over " + s.windowPhrase() + " of the run:"
+		}
+		d = s.summaryDisplay(s.byPoint(), s.leading(s.Outcomes(), mostColumns))
+	}
+	if _, err := fmt.Fprintf(w, "%s\n\n", heading); err != nil {
+		return err
+	}
+	if err := d.writeText(w); err != nil {
+		return err
+	}
+	notes := []string{s.caveats()}
+	if len(s.factors) > 0 && !s.screens() && s.manifest.Points <= mostPoints {
+		notes = append(s.headline(), notes...)
+	}
+	notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
+	if len(notes) == 0 {
+		return nil
+	}
+	_, err := fmt.Fprintf(w, "\n%s\n", strings.Join(each(notes, printable), "\n"))
+	return err
+}
+
+// headline says in a few sentences what the factors changed.
+func (s *Study) headline() []string {
+	const most = 3
+	switch t := s.tally(indexes(len(s.runs))); {
+	case t.runs == 0:
+		return []string{"No run has finished yet."}
+	case t.failed == t.runs:
+		return []string{"Every run failed, so there are no outcomes."}
+	case len(s.factors) == 0:
+		return nil
+	}
+	var lines []string
+	tested := false
+	for _, e := range s.byStrength() {
+		tested = tested || !math.IsNaN(e.p)
+		if !e.clear() || len(lines) == most {
+			continue
+		}
+		change := "As " + e.factor.name + " rises, " + e.column + " " + e.shape
+		if !e.factor.numeric() {
+			change = e.factor.name + " changes " + e.column
+		}
+		lines = append(lines, fmt.Sprintf("%s: it is highest at %s (%s) and lowest at %s (%s).",
+			change, e.highest.label, number(e.highest.mean), e.lowest.label, number(e.lowest.mean)))
+	}
+	switch {
+	case !tested:
+		return []string{"There are too few runs to tell an effect from chance: add replicates."}
+	case lines == nil:
+		return []string{"No outcome differs clearly with " + list(s.factorNames()) + ". More replicates would show a smaller effect."}
+	}
+	return lines
+}
+
+// sameDecimals spells numbers with the decimals that give the largest of values three digits.
+func sameDecimals(values []float64) func(float64) string {
+	largest := 0.0
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			largest = max(largest, math.Abs(v))
+		}
+	}
+	if largest >= 100 || largest < 1e-3 {
+		return func(v float64) string {
+			if largest >= 100 {
+				v = math.Round(v)
+			}
+			return number(v)
+		}
+	}
+	decimals := 2 - int(math.Floor(math.Log10(largest)))
+	return func(v float64) string {
+		if math.IsNaN(v) {
+			return number(v)
+		}
+		return fmt.Sprintf("%.*f", decimals, v)
+	}
+}
+
+// summaryDisplay has a row for each point and its control, and a column for each outcome.
+func (s *Study) summaryDisplay(points *grouping, columns []string) display {
+	all := s.tally(indexes(len(s.runs)))
+	d := display{Header: s.factorHeader()}
+	counts := func(t tally, heading bool) (cells []cell) {
+		for i, total := range []int{1, all.failed, all.stopped, all.extinct} {
+			text := number(float64([]int{t.runs, t.failed, t.stopped, t.extinct}[i]))
+			if heading {
+				text = []string{"runs", "failed", "stopped", "extinct"}[i]
+			}
+			if total > 0 {
+				cells = append(cells, cell{Text: text})
+			}
+		}
+		return cells
+	}
+	neutral := s.manifest.Experiment.Neutral
+	if neutral {
+		d.Header = append(d.Header, cell{Text: "genes", Left: true})
+	}
+	d.Header = slices.Concat(d.Header, counts(all, true), each(columns, func(name string) cell { return cell{Text: name} }))
+	spell := each(columns, func(name string) func(float64) string { return sameDecimals(s.values[name]) })
+	for _, point := range points.groups {
+		for _, control := range s.arms() {
+			row := s.factorCells(point)
+			if neutral {
+				row = append(row, cell{Text: when(control, "neutral") + when(!control, "evolving"), Left: true})
+			}
+			row = append(row, counts(s.tally(s.arm(point.places, control)), false)...)
+			for k, name := range columns {
+				sum := s.summarize(name, point.places, control)
+				row = append(row, cell{Text: spell[k](sum.Mean), Note: when(sum.N > 1, spell[k](sum.Low)+" to "+spell[k](sum.High))})
+			}
+			d.Rows = append(d.Rows, row)
+		}
+	}
+	return d
+}
+
+func (s *Study) factorHeader() []cell {
+	return each(s.factors, func(f *factor) cell { return cell{Text: f.name, Left: !f.numeric()} })
+}
+
+func (s *Study) factorCells(point group) []cell {
+	return each(s.factors, func(f *factor) cell { return cell{Text: f.label(f.values[point.places[0]], 6), Left: !f.numeric()} })
+}
+
+// comparisonDisplay lays out what compare returned for these points and columns.
+func (s *Study) comparisonDisplay(rows *table.Rows, points []group, columns []string) display {
+	d := display{Header: append(s.factorHeader(), each(columns, func(name string) cell { return cell{Text: name} })...)}
+	measures := rows.Columns[len(rows.Columns)-5:]
+	difference, g, q := measures[0].Floats, measures[1].Floats, measures[4].Floats
+	spell := each(columns, func(name string) func(float64) string { return sameDecimals(s.values[name]) })
+	for p, point := range points {
+		row := s.factorCells(point)
+		for k := range columns {
+			i := p*len(columns) + k
+			row = append(row, cell{
+				Text: when(difference[i] > 0, "+") + spell[k](difference[i]), Strong: q[i] <= falseAlarms,
+				Note: "g " + chart.Number(g[i], 2) + ", q " + probability(q[i]),
+			})
+		}
+		d.Rows = append(d.Rows, row)
+	}
+	return d
+}
+
+func left(text string) cell { return cell{Text: text, Left: true} }
+
+// barCell shows a share from 0 to 1 beside its text.
+func barCell(text string, share float64) cell {
+	if math.IsNaN(share) {
+		return cell{Text: number(share)}
+	}
+	return cell{Text: text, Bar: true, Percent: int(100 * max(0, min(1, share)))}
+}
+
+func probability(p float64) string {
+	if p < 1e-4 {
+		return "< 0.0001"
+	}
+	return chart.Number(p, 2)
+}
+
+// effectsDisplay lists the n strongest effects.
+func (s *Study) effectsDisplay(n int) display {
+	d := display{Header: []cell{left("parameter"), left("outcome"), left("as it rises"), {Text: "lowest"}, left("at"), {Text: "highest"}, left("at"), {Text: "share"}, {Text: "q"}}}
+	effects := s.byStrength()
+	for _, e := range effects[:min(n, len(effects))] {
+		shape := e.shape
+		if !e.clear() && e.lowest.mean != e.highest.mean {
+			shape = "no clear change"
+		}
+		spell := sameDecimals([]float64{e.lowest.mean, e.highest.mean})
+		d.Rows = append(d.Rows, []cell{
+			left(e.factor.name), left(e.column), left(shape), {Text: spell(e.lowest.mean)}, left(e.lowest.label),
+			{Text: spell(e.highest.mean)}, left(e.highest.label), barCell(fmt.Sprintf("%.0f%%", 100*e.share), e.share), {Text: probability(e.q)},
+		})
+	}
+	return d
+}
+
+// sensitivityDisplay lists each leading outcome's strongest factors, in about n rows.
+func (s *Study) sensitivityDisplay(n int) (display, error) {
+	columns := s.leading(s.Outcomes(), min(n/2, 6))
+	rows, err := s.Sensitivity(columns...)
+	if err != nil {
+		return display{}, err
+	}
+	sobol := s.manifest.Experiment.Design.Kind == results.Saltelli
+	d := display{Header: []cell{left("outcome"), left("parameter"), {Text: "μ*"}, {Text: "μ"}, {Text: "σ"}}}
+	if sobol {
+		d.Header = append(d.Header[:2], cell{Text: "total index"}, cell{Text: "first order"})
+	}
+	for c, column := range columns {
+		order := s.rankFactors(rows, c)
+		for _, i := range order[:min(len(order), n/len(columns))] {
+			m := func(k int) float64 { return rows.Columns[2+k].Floats[i] }
+			row := []cell{left(column), left(rows.Columns[1].Texts[i])}
+			if sobol {
+				index := func(value, margin float64) cell {
+					spell := sameDecimals([]float64{1})
+					return barCell(spell(value)+" ± "+spell(margin), value)
+				}
+				row = append(row, index(m(2), m(3)), index(m(0), m(1)))
+			} else {
+				row = append(row, cell{Text: number(m(2)) + " ± " + chart.Number(m(3), 2)}, cell{Text: number(m(0))}, cell{Text: number(m(1))})
+			}
+			d.Rows = append(d.Rows, row)
+		}
+	}
+	return d, nil
+}

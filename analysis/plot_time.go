@@ -1,0 +1,296 @@
+package analysis
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/picoworld/picoworld/analysis/internal/chart"
+	"github.com/picoworld/picoworld/analysis/stats"
+)
+
+// mostTicks is about as many points as a line across a figure can show.
+const mostTicks = 600
+
+// shown returns a test of whether a series row is drawn. Rows off the regular
+// interval, which end stopped runs, are not: few runs would stand for all there.
+func (s *Study) shown(most int) func(tick int64) bool {
+	e := s.manifest.Experiment
+	first, last, every := s.firstTick(), int64(e.Ticks), int64(max(1, e.Every))
+	reached := first
+	for _, r := range s.runs {
+		reached = max(reached, r.lastTick)
+	}
+	stride := every * max(1, ((reached-first)/every+int64(most)-1)/int64(most))
+	return func(tick int64) bool {
+		return tick%stride == 0 || tick == first || tick == last || len(s.runs) == 1 && tick == reached
+	}
+}
+
+// course is the spread of some columns across one group's runs, by tick.
+type course map[int64][]stats.Moments
+
+func (c course) at(tick int64, columns int) []stats.Moments {
+	moments := c[tick]
+	if moments == nil {
+		moments = make([]stats.Moments, columns)
+		c[tick] = moments
+	}
+	return moments
+}
+
+// trace returns a column's mean at each tick, and a band of one standard
+// deviation that stays within the values seen.
+func (c course) trace(column int) (ticks []float64, moments []stats.Moments, band chart.Band) {
+	for _, tick := range slices.Sorted(maps.Keys(c)) {
+		m := c[tick][column]
+		ticks, moments = append(ticks, float64(tick)), append(moments, m)
+		band.Low, band.High = append(band.Low, max(m.Min, m.Mean()-m.SD())), append(band.High, min(m.Max, m.Mean()+m.SD()))
+	}
+	band.X = ticks
+	return ticks, moments, band
+}
+
+func means(moments []stats.Moments) []float64 {
+	return each(moments, func(m stats.Moments) float64 { return m.Mean() })
+}
+
+// courses returns each group's course, by whether it is the neutral control.
+func (s *Study) courses(g *grouping, columns []string) (map[bool][]course, error) {
+	if err := s.checkSeries(columns); err != nil {
+		return nil, err
+	}
+	all := map[bool][]course{}
+	for _, control := range []bool{false, true} {
+		all[control] = each(g.groups, func(group) course { return course{} })
+	}
+	shown := s.shown(mostTicks)
+	return all, s.scan("series", append(slices.Clone(columns), "tick"), nil, func(st stretch) error {
+		if s.runs[st.place].failed() {
+			return nil
+		}
+		c, ticks := all[s.runs[st.place].control][g.of[st.place]], st.Columns[len(columns)].Ints
+		for i := st.from; i < st.to; i++ {
+			if !shown(ticks[i]) {
+				continue
+			}
+			moments := c.at(ticks[i], len(columns))
+			for k := range moments {
+				moments[k].Add(numberAt(&st.Columns[k], i))
+			}
+		}
+		return nil
+	})
+}
+
+func (s *Study) checkSeries(columns []string) error {
+	for _, name := range columns {
+		if len(s.runs) > 0 && !slices.Contains(s.columns, name) {
+			return unknown("series column", name, s.columns)
+		}
+	}
+	return nil
+}
+
+// replicated reports whether any group has several runs to average.
+func (s *Study) replicated(g *grouping) bool {
+	return slices.ContainsFunc(g.groups, func(gr group) bool { return len(s.members(gr.places, false)) > 1 })
+}
+
+func (s *Study) series(req Request) (*Figure, error) {
+	columns := req.Y
+	if len(columns) == 0 {
+		columns = s.leading(s.populations(), 12)
+	}
+	g, err := s.treatments(req.By)
+	if err != nil {
+		return nil, err
+	}
+	courses, err := s.courses(g, columns)
+	if err != nil {
+		return nil, err
+	}
+	f := &Figure{
+		Title: "Change over time",
+		Caption: sentences(
+			when(s.replicated(g), "Lines are means across runs, and bands reach one standard deviation to either side."),
+			when(g.mixed, "Each line pools several parameter points."),
+			when(s.tally(indexes(len(s.runs))).stopped > 0, "A stopped run leaves the mean when it stops."), s.caveats()),
+		Data: newSheet(texts("column", "treatment"), bools("control"), ints("tick", "n"), floats("mean", "sd", "min", "max")),
+	}
+	f.chart.Legend = g.legend()
+	for k, name := range columns {
+		title, axis := s.describeColumn(name)
+		var bands, lines []chart.Mark
+		for _, control := range s.arms() {
+			for i, c := range courses[control] {
+				ticks, moments, band := c.trace(k)
+				line := chart.Line{X: ticks, Y: means(moments), Colour: g.colour(i), Width: 1.1}
+				if band.Colour = chart.Fade(g.colour(i), 0.18); control {
+					line.Width, line.Dashed = 0.7, true
+					if len(g.groups) == 1 {
+						line.Colour, band.Colour = chart.Grey, chart.Fade(chart.Grey, 0.18)
+					}
+				}
+				if lines = append(lines, line); !control || len(g.groups) == 1 {
+					bands = append(bands, band)
+				}
+				for t, m := range moments {
+					if m.N == 0 {
+						m.Min, m.Max = math.NaN(), math.NaN()
+					}
+					f.Data.Text(name).Text(g.heading(i)).Bool(control).Int(int64(ticks[t])).Int(int64(m.N)).
+						Float(m.Mean()).Float(m.SD()).Float(m.Min).Float(m.Max)
+				}
+			}
+		}
+		f.chart.Panels = append(f.chart.Panels, chart.Panel{Title: title, X: timeAxis, Y: axis, Marks: append(bands, lines...)})
+	}
+	if s.manifest.Experiment.Neutral {
+		f.chart.Legend.Keys = append(f.chart.Legend.Keys, neutralKey)
+	}
+	return f, nil
+}
+
+func (s *Study) manaHolders(req Request) (*Figure, error) {
+	g, err := s.treatments(req.By)
+	if err != nil {
+		return nil, err
+	}
+	courses, err := s.courses(g, []string{"ledger_entities", "ledger_ground"})
+	if err != nil {
+		return nil, err
+	}
+	f := &Figure{
+		Title: "Where the mana is",
+		Caption: sentences("The two holders are stacked, so the top edge is the world's total. It is level in a closed world.",
+			when(s.replicated(g), "Amounts are means across runs."), s.caveats()),
+		Data: newSheet(texts("treatment"), ints("tick", "n"), floats("entities", "ground")),
+	}
+	inEntities, onGround := chart.Category(0), chart.Fade(chart.Category(3), 0.6)
+	f.chart.Legend.Keys = []chart.Key{
+		{Label: "in entities", Colour: inEntities, Shape: chart.Block}, {Label: "on the ground", Colour: onGround, Shape: chart.Block},
+	}
+	most := 0.0
+	for _, i := range spaced(indexes(len(g.groups)), 9) {
+		ticks, entities, _ := courses[false][i].trace(0)
+		_, ground, _ := courses[false][i].trace(1)
+		held, total := make([]float64, len(ticks)), make([]float64, len(ticks))
+		for t, tick := range ticks {
+			held[t], total[t] = entities[t].Mean()/millionths, (entities[t].Mean()+ground[t].Mean())/millionths
+			most = max(most, total[t])
+			f.Data.Text(g.heading(i)).Int(int64(tick)).Int(int64(entities[t].N)).Float(held[t]).Float(ground[t].Mean() / millionths)
+		}
+		f.chart.Panels = append(f.chart.Panels, chart.Panel{Title: g.heading(i), X: timeAxis, Marks: []chart.Mark{
+			chart.Band{X: ticks, Low: make([]float64, len(ticks)), High: held, Colour: inEntities},
+			chart.Band{X: ticks, Low: held, High: total, Colour: onGround},
+			chart.Line{X: ticks, Y: total, Colour: chart.Ink, Width: 0.7},
+		}})
+	}
+	for i := range f.chart.Panels {
+		f.chart.Panels[i].Y = chart.Axis{Label: "mana", Max: most * 1.05, Zero: true}
+	}
+	if len(f.chart.Panels) > 2 {
+		f.chart.Aspect = 0.68
+	}
+	return f, nil
+}
+
+func (s *Study) phase(req Request) (*Figure, error) {
+	columns := slices.Concat(req.X, req.Y)
+	if len(columns) == 0 {
+		columns = s.Outcomes()[:min(2, len(s.Outcomes()))]
+	}
+	if len(columns) != 2 || len(req.X) != len(req.Y) {
+		return nil, refuse("a phase portrait needs one series column for x and one for y")
+	}
+	if err := s.checkSeries(columns); err != nil {
+		return nil, err
+	}
+	places, headings, err := s.examples(req, 6)
+	if err != nil {
+		return nil, err
+	}
+	f := &Figure{
+		Title:   "Phase portrait",
+		Caption: "The path of one run in each panel (" + s.runList(places) + "), since a mean across runs would damp any cycle.",
+		Data:    newSheet(ints("run", "tick"), floats(columns...)),
+	}
+	paths, shown := map[int][3][]float64{}, s.shown(2000)
+	f.chart.Scale = &chart.ColourBar{Label: "tick", Min: float64(s.firstTick()), Ramp: func(t float64) chart.Colour { return chart.Viridis(0.9 * t) }}
+	err = s.scan("series", append(slices.Clone(columns), "tick"), places, func(st stretch) error {
+		path := paths[st.place]
+		for i := st.from; i < st.to; i++ {
+			if tick := st.Columns[2].Ints[i]; shown(tick) {
+				for k := range path {
+					path[k] = append(path[k], numberAt(&st.Columns[k], i))
+				}
+				f.chart.Scale.Max = max(f.chart.Scale.Max, float64(tick))
+			}
+		}
+		paths[st.place] = path
+		return nil
+	})
+	for i, place := range places {
+		x, y, ticks := paths[place][0], paths[place][1], paths[place][2]
+		panel := chart.Panel{Title: headings[i], X: chart.Axis{Label: columns[0]}, Y: chart.Axis{Label: columns[1]}}
+		for from, step := 0, 1+len(x)/64; from < len(x); from += step {
+			to := min(len(x), from+step+1)
+			panel.Add(chart.Line{X: x[from:to], Y: y[from:to], Colour: f.chart.Scale.Colour(ticks[from]), Width: 1})
+		}
+		for t, tick := range ticks {
+			f.Data.Int(int64(s.runs[place].number)).Int(int64(tick)).Float(x[t]).Float(y[t])
+		}
+		f.chart.Panels = append(f.chart.Panels, panel)
+	}
+	return f, err
+}
+
+// dying returns the types that died out in some run.
+func (s *Study) dying() []string {
+	return slices.DeleteFunc(slices.Clone(s.types), func(name string) bool { return !slices.ContainsFunc(s.extinct[name], died) })
+}
+
+func (s *Study) survivalCurves(req Request) (*Figure, error) {
+	if len(req.Y) == 0 {
+		req.Y = s.dying()
+	}
+	types, err := s.chooseTypes(req.Y)
+	if err != nil {
+		return nil, err
+	}
+	g, err := s.treatments(req.By)
+	if err != nil {
+		return nil, err
+	}
+	f := &Figure{
+		Title: "Time to extinction",
+		Caption: sentences("Kaplan–Meier curves with 95% intervals. A run that ends with the type alive is censored at its last tick.",
+			when(g.mixed, "Each curve pools several parameter points."), s.caveats()),
+		Data: newSheet(texts("type", "treatment"), stepFields()),
+	}
+	f.chart.Legend = g.legend()
+	for _, name := range s.leading(types, 12) {
+		var bands, lines []chart.Mark
+		for i, gr := range g.groups {
+			curve := s.survival(name, s.members(gr.places, false))
+			line := chart.Line{Colour: g.colour(i), Width: 1.2}
+			band := chart.Band{Colour: chart.Fade(g.colour(i), 0.13)}
+			before := stats.Step{Time: float64(s.firstTick()), Survival: 1, Low: math.NaN(), High: math.NaN()}
+			for _, step := range spaced(curve, mostTicks) {
+				line.X, line.Y = append(line.X, before.Time, step.Time, step.Time), append(line.Y, before.Survival, before.Survival, step.Survival)
+				band.X = append(band.X, before.Time, step.Time)
+				band.Low, band.High = append(band.Low, before.Low, before.Low), append(band.High, before.High, before.High)
+				before = step
+			}
+			for _, step := range curve {
+				addStep(f.Data.Text(name).Text(g.heading(i)), step)
+			}
+			bands, lines = append(bands, band), append(lines, line)
+		}
+		f.chart.Panels = append(f.chart.Panels, chart.Panel{
+			Title: name, X: timeAxis, Y: chart.Axis{Label: "share of runs not extinct", Min: 0, Max: 1.03}, Marks: append(bands, lines...),
+		})
+	}
+	return f, nil
+}

@@ -1,0 +1,334 @@
+package analysis
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/picoworld/picoworld/analysis/internal/chart"
+	"github.com/picoworld/picoworld/experiments/results"
+)
+
+// traitBins is how many equal bins the traits table divides a module's range into.
+const traitBins = 40
+
+// mostTraits is how many rows of panels fit on a page.
+const mostTraits = 8
+
+// trait is one module in one type.
+type trait struct{ kind, module string }
+
+type traitSet []trait
+
+// histograms is one trait in one run, by tick.
+type histograms struct {
+	low, width float64
+	counts     map[int64]*[traitBins]float64
+}
+
+// traitRecord is what the traits table holds for some runs.
+type traitRecord struct {
+	traits traitSet
+	runs   map[int]map[trait]*histograms
+	used   map[trait]*[traitBins]bool
+}
+
+// chooseTraits checks the named modules, or returns all if none are named.
+func (s *Study) chooseTraits(names []string) ([]string, error) {
+	if len(s.manifest.Traits) == 0 {
+		return nil, refuse("the model has no genome, so it has no traits")
+	}
+	return choose("trait", names, s.traitNames(), s.traitNames())
+}
+
+func (s *Study) traitNames() []string {
+	return each(s.manifest.Traits, func(t results.Trait) string { return t.Name })
+}
+
+// readTraits reads the traits that req names, or the first few. With pool set
+// it adds up each run's late window as tick 0.
+func (s *Study) readTraits(req Request, places []int, pool bool) (*traitRecord, error) {
+	modules, err := s.chooseTraits(req.Y)
+	if err != nil {
+		return nil, err
+	}
+	types, err := s.chooseTypes(req.X)
+	if err != nil {
+		return nil, err
+	}
+	rec := &traitRecord{runs: map[int]map[trait]*histograms{}, used: map[trait]*[traitBins]bool{}}
+	for _, p := range places {
+		rec.runs[p] = map[trait]*histograms{}
+	}
+	for _, kind := range types {
+		for _, module := range modules {
+			rec.used[trait{kind, module}] = new([traitBins]bool)
+		}
+	}
+	err = s.scan("traits", []string{"tick", "type", "module", "bin", "low", "high", "count"}, places, func(st stretch) error {
+		rec.add(st, func(tick int64) (int64, bool) {
+			if pool {
+				return 0, s.late(st.place, tick)
+			}
+			return tick, true
+		})
+		return nil
+	})
+	for _, kind := range types {
+		for _, module := range modules {
+			if t := (trait{kind, module}); slices.Contains(rec.used[t][:], true) {
+				rec.traits = append(rec.traits, t)
+			}
+		}
+	}
+	return rec, err
+}
+
+// add takes in rows; slot says under which tick a row is kept, if at all.
+func (rec *traitRecord) add(st stretch, slot func(tick int64) (int64, bool)) {
+	c := st.Columns
+	for i := st.from; i < st.to; i++ {
+		t, bin := trait{c[1].Texts[i], c[2].Texts[i]}, c[3].Ints[i]
+		used := rec.used[t]
+		if used == nil || bin < 0 || bin >= traitBins {
+			continue
+		}
+		used[bin] = true
+		tick, keep := slot(c[0].Ints[i])
+		if !keep {
+			continue
+		}
+		h := rec.runs[st.place][t]
+		if h == nil {
+			width := c[5].Floats[i] - c[4].Floats[i]
+			h = &histograms{c[4].Floats[i] - float64(bin)*width, width, map[int64]*[traitBins]float64{}}
+			rec.runs[st.place][t] = h
+		}
+		if h.counts[tick] == nil {
+			h.counts[tick] = new([traitBins]float64)
+		}
+		h.counts[tick][bin] += float64(c[6].Ints[i])
+	}
+}
+
+// bins returns the bins to draw, and their edges. A genome has finitely many
+// levels, so a bin between two full ones may be one that nothing can ever fall
+// in. Drawn empty it would look like a split, so its neighbours share its width.
+func (rec *traitRecord) bins(t trait, h *histograms) (bins []int, edges []float64) {
+	used := rec.used[t]
+	edges = []float64{h.low}
+	for b := range traitBins {
+		if 1 < b && b < traitBins-2 && !used[b] && used[b-1] && used[b+1] && (used[b-2] || used[b+2]) {
+			edges[len(edges)-1] += h.width / 2
+			continue
+		}
+		bins, edges = append(bins, b), append(edges, h.low+float64(b+1)*h.width)
+	}
+	return bins, edges
+}
+
+// label names a trait, with its type if there are several.
+func (set traitSet) label(t trait) string {
+	if slices.ContainsFunc(set, func(o trait) bool { return o.kind != t.kind }) {
+		return t.kind + " " + t.module
+	}
+	return t.module
+}
+
+// limit keeps as many traits as fit, and says so if that is not all.
+func (rec *traitRecord) limit(n int) string {
+	all := len(rec.traits)
+	rec.traits = rec.traits[:min(all, n)]
+	return when(all > n, "These are the first "+number(float64(n))+" of "+plural(all, "trait")+"; `picoworld plot` draws any other.")
+}
+
+// percentages returns each bin's part of the whole, or NaNs if there is nobody.
+func percentages(counts *[traitBins]float64) []float64 {
+	if counts == nil {
+		return nans(traitBins)
+	}
+	total := 0.0
+	for _, n := range counts {
+		total += n
+	}
+	return each(counts[:], func(n float64) float64 { return 100 * n / total })
+}
+
+// percentile returns the value below which the given percentage lies.
+func (h *histograms) percentile(tick int64, percent float64) float64 {
+	for b, share := range percentages(h.counts[tick]) {
+		if percent <= share {
+			return h.low + h.width*(float64(b)+percent/share)
+		}
+		percent -= share
+	}
+	return math.NaN()
+}
+
+// twin returns the place of a run's neutral twin, or -1.
+func (s *Study) twin(place int) int {
+	r := s.runs[place]
+	return slices.IndexFunc(s.runs, func(o run) bool {
+		return !r.control && o.counts(true) && o.point == r.point && o.replicate == r.replicate
+	})
+}
+
+func (s *Study) traitsOverTime(req Request) (*Figure, error) {
+	places, headings, err := s.examples(req, 6)
+	if err != nil {
+		return nil, err
+	}
+	twins := each(places, s.twin)
+	read := distinct(slices.DeleteFunc(slices.Concat(places, twins), func(p int) bool { return p < 0 }))
+	rec, err := s.readTraits(req, append([]int{}, read...), false)
+	if err != nil {
+		return nil, err
+	}
+	f := &Figure{
+		Title: "Trait distributions over time",
+		Caption: sentences("Each panel is one population ("+s.runList(places)+"), so two dark bands are two forms that live side by side.",
+			when(len(read) > len(places), "Dashed lines enclose the middle 80% of the run's neutral twin."), rec.limit(max(mostTraits, len(req.Y)))),
+		Data: newSheet(ints("run"), bools("control"), texts("type", "module"), ints("tick"), floats("low", "high"), ints("count")),
+	}
+	scale := &chart.ColourBar{Label: "% of the type in each of 40 bins", Max: 30, Ramp: chart.Density, Capped: true}
+	f.chart.Scale = scale
+	if len(read) > len(places) {
+		f.chart.Legend.Keys = []chart.Key{{Label: "neutral twin, 10th and 90th percentiles", Colour: chart.Category(1), Shape: chart.Dashes}}
+	}
+	for row, t := range rec.traits {
+		for col, place := range places {
+			panel := chart.Panel{Title: when(row == 0, headings[col]), Y: chart.Axis{Tight: true, Label: when(col == 0, rec.traits.label(t))}}
+			panel.X = chart.Axis{Label: "tick", Min: float64(s.firstTick()), Max: float64(s.runs[place].lastTick)}
+			if len(places) == 1 {
+				panel.Title, panel.Y.Label = rec.traits.label(t), "value"
+			} else if row < len(rec.traits)-1 {
+				panel.X.Label, panel.X.Quiet = "", true
+			}
+			if h, first := rec.runs[place][t], rec.runs[places[0]][t]; h != nil {
+				panel.Y.Quiet = col > 0 && first != nil && math.Abs(first.low-h.low)+math.Abs(first.width-h.width) < h.width/1e6
+				panel.Add(rec.cells(t, h, panel.X, scale))
+			}
+			if h := rec.runs[twins[col]][t]; h != nil {
+				ticks := slices.DeleteFunc(slices.Sorted(maps.Keys(h.counts)), func(tick int64) bool { return tick > s.runs[place].lastTick })
+				ticks = spaced(ticks, 40) // few enough for the dashes to show
+				for _, percent := range []float64{10, 90} {
+					panel.Add(chart.Line{
+						X: each(ticks, func(tick int64) float64 { return float64(tick) }), Colour: chart.Category(1), Width: 0.7, Dashed: true,
+						Y: each(ticks, func(tick int64) float64 { return h.percentile(tick, percent) }),
+					})
+				}
+			}
+			f.chart.Panels = append(f.chart.Panels, panel)
+		}
+		for _, place := range read {
+			rec.runs[place][t].rows(func(tick int64, low, high, count float64) {
+				f.Data.Int(int64(s.runs[place].number)).Bool(s.runs[place].control).Text(t.kind).Text(t.module).Int(tick).Float(low).Float(high).Int(int64(count))
+			})
+		}
+	}
+	if len(places) > 1 {
+		f.chart.Columns, f.chart.Aspect = len(places), gridAspect(len(places), len(rec.traits))
+	}
+	return f, nil
+}
+
+// gridAspect shapes the panels of a grid whose rows share their axis labels.
+func gridAspect(columns, rows int) float64 {
+	return float64(columns) * (0.15 + 0.07/float64(max(1, rows)))
+}
+
+// rows visits the bins that are not empty, if h is not nil.
+func (h *histograms) rows(visit func(tick int64, low, high, count float64)) {
+	if h == nil {
+		return
+	}
+	for _, tick := range slices.Sorted(maps.Keys(h.counts)) {
+		for b, count := range h.counts[tick] {
+			if count > 0 {
+				visit(tick, h.low+float64(b)*h.width, h.low+float64(b+1)*h.width, count)
+			}
+		}
+	}
+}
+
+// cells draws each snapshot from half-way to the one before to half-way to the
+// one after. Ticks at which the type had no member stay blank.
+func (rec *traitRecord) cells(t trait, h *histograms, time chart.Axis, scale *chart.ColourBar) chart.Cells {
+	ticks := slices.Sorted(maps.Keys(h.counts))
+	stride := max(1, time.Max-time.Min)
+	for i := range ticks[1:] {
+		if step := float64(ticks[i+1] - ticks[i]); i == 0 || i < len(ticks)-2 {
+			stride = min(stride, step) // the last step may be short
+		}
+	}
+	if len(ticks) == 1 {
+		stride = max(1, stride/200)
+	}
+	var columns [][]float64
+	x := []float64{max(time.Min, float64(ticks[0])-stride/2)}
+	for i, tick := range ticks {
+		end := min(max(time.Max, time.Min+1), float64(tick)+stride/2)
+		if i+1 < len(ticks) {
+			end = min(end, float64(tick+ticks[i+1])/2)
+		}
+		if start := float64(tick) - stride/2; start > x[len(x)-1] {
+			columns, x = append(columns, make([]float64, traitBins)), append(x, start)
+		}
+		columns, x = append(columns, percentages(h.counts[tick])), append(x, end)
+	}
+	bins, y := rec.bins(t, h)
+	return chart.Cells{X: x, Y: y, Colour: func(column, row int) chart.Colour { return scale.Colour(columns[column][bins[row]]) }}
+}
+
+func (s *Study) lateDistribution(req Request) (*Figure, error) {
+	g, err := s.treatments(req.By)
+	if err != nil {
+		return nil, err
+	}
+	shown := spaced(indexes(len(g.groups)), 6)
+	places := s.sample(spaced(g.groups, 6), s.arms()...)
+	slices.Reverse(places) // controls are drawn first, underneath
+	rec, err := s.readTraits(req, places, true)
+	if err != nil {
+		return nil, err
+	}
+	f := &Figure{
+		Title: "Where the traits ended up",
+		Caption: sentences("Each line is one run's distribution over "+s.windowPhrase()+" of its ticks.",
+			when(len(places) < len(s.runs)-s.tally(indexes(len(s.runs))).failed, "A panel shows at most "+plural(sampleRuns, "run")+"."),
+			"Lines that agree show a repeatable result.", rec.limit(max(mostTraits, len(req.Y))), s.caveats()),
+		Data: newSheet(texts("treatment"), ints("run"), bools("control"), texts("type", "module"), floats("low", "high", "percent")),
+	}
+	if s.manifest.Experiment.Neutral {
+		f.chart.Legend.Keys = []chart.Key{{Label: "evolving", Colour: chart.Category(0)}, {Label: neutralKey.Label, Colour: chart.Category(1)}}
+	}
+	for row, t := range rec.traits {
+		panels, peak := make([]chart.Panel, len(shown)), 0.0
+		for _, place := range places {
+			h, r := rec.runs[place][t], s.runs[place]
+			if h == nil {
+				continue
+			}
+			line := chart.Line{Colour: chart.Fade(chart.Category(0), 0.7), Width: 0.7}
+			if r.control {
+				line.Colour = chart.Fade(chart.Category(1), 0.5)
+			}
+			shares := percentages(h.counts[0])
+			bins, edges := rec.bins(t, h)
+			for i, b := range bins {
+				line.X, line.Y, peak = append(line.X, (edges[i]+edges[i+1])/2), append(line.Y, shares[b]), max(peak, shares[b])
+				f.Data.Text(g.heading(g.of[place])).Int(int64(r.number)).Bool(r.control).Text(t.kind).Text(t.module).Float(edges[i]).Float(edges[i+1]).Float(shares[b])
+			}
+			panels[slices.Index(shown, g.of[place])].Add(line)
+		}
+		for col := range panels {
+			panels[col].Title, panels[col].X = when(row == 0, g.heading(shown[col])), chart.Axis{Label: rec.traits.label(t)}
+			panels[col].Y = chart.Axis{Label: when(col == 0, "% in bin"), Max: peak * 1.05, Quiet: col > 0}
+		}
+		f.chart.Panels = append(f.chart.Panels, panels...)
+	}
+	if len(shown) > 1 {
+		f.chart.Columns, f.chart.Aspect = len(shown), gridAspect(len(shown), len(rec.traits))
+	}
+	return f, nil
+}

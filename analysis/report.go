@@ -1,0 +1,134 @@
+package analysis
+
+import (
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/picoworld/picoworld/experiments/results"
+)
+
+// ReportFile and PlotsDir are where Report writes, within a results folder.
+const (
+	ReportFile = "report.html"
+	PlotsDir   = "plots"
+)
+
+// Report writes report.html, and the figures that suit the folder's design into
+// plots/ as PNG, SVG and CSV. A folder may be reported on while it is being filled.
+func Report(dir string) error {
+	s, err := Open(dir, DefaultWindow)
+	if err != nil {
+		return err
+	}
+	return s.Report()
+}
+
+// exhibit is a figure's place in the report.
+type exhibit struct {
+	section string
+	name    string // of its files, so that each report replaces the last one's
+	title   string // if not the figure's own
+	request Request
+
+	figure  *Figure
+	refusal error // why there is no figure
+}
+
+// The sections of the report that hold figures.
+const (
+	findingsSection  = "findings"
+	timeSection      = "time"
+	evolutionSection = "evolution"
+	worldSection     = "world"
+)
+
+// Report writes the report and its figures into the Study's folder.
+func (s *Study) Report() error {
+	plan := s.planExhibits()
+	exhibits, err := inParallel(len(plan), func(i int) (e exhibit, err error) {
+		e = plan[i]
+		if e.figure, err = s.Plot(e.request); errors.Is(err, errReplay) {
+			e.refusal = err
+			return e, nil
+		} else if err != nil {
+			return e, err
+		}
+		if e.figure.Name = e.name; e.title != "" {
+			e.figure.Title = e.title
+		}
+		return e, e.figure.Save(filepath.Join(s.folder.Dir, PlotsDir))
+	})
+	if err != nil {
+		return err
+	}
+	p, err := s.page(exhibits)
+	if err != nil {
+		return err
+	}
+	return writeFile(filepath.Join(s.folder.Dir, ReportFile), func(w io.Writer) error { return p.write(w) })
+}
+
+// planExhibits chooses the figures that suit the design and the recorded tables.
+func (s *Study) planExhibits() []exhibit {
+	if len(s.members(indexes(len(s.runs)), false)) == 0 {
+		return nil
+	}
+	plan := s.planResponses()
+	add := func(applies bool, section, name, title string, req Request) {
+		if applies {
+			plan = append(plan, exhibit{section: section, name: name, title: title, request: req})
+		}
+	}
+	evolves := len(s.manifest.Traits) > 0
+	add(len(s.populations()) > 0, timeSection, "populations", "Populations"+when(len(s.manifest.Measures) > 0, " and measures")+" over time", Request{Kind: "series"})
+	if len(s.types) > 1 {
+		pair := s.leading(s.types, 2)
+		add(true, timeSection, "phase", "", Request{Kind: "phase", X: pair[:1], Y: pair[1:]})
+	}
+	add(len(s.dying()) > 0, timeSection, "survival", "", Request{Kind: "survival"})
+	add(evolves && s.folder.Has("traits"), evolutionSection, "traits", "", Request{Kind: "traits"})
+	add(evolves && s.folder.Has("traits"), evolutionSection, "distribution", "", Request{Kind: "distribution"})
+	add(evolves, evolutionSection, "trait-means", "Trait means over time", Request{Kind: "series", Y: s.leading(s.traitMeans(), 12)})
+	add(evolves && s.folder.Has("individuals"), evolutionSection, "selection", "", Request{Kind: "selection"})
+	add(s.folder.Has("phylogeny"), evolutionSection, "tree", "", Request{Kind: "tree"})
+	//LINEAGE
+	add(true, worldSection, "mana", "", Request{Kind: "mana"})
+	add(s.folder.Has("flows"), worldSection, "flows", "", Request{Kind: "flows"})
+	add(s.folder.Has("frames") || s.folder.Has("individuals"), worldSection, "map", "", Request{Kind: "map"})
+	return plan
+}
+
+// planResponses chooses the figures of outcomes against parameters: one for each
+// of a few parameters, or with many, one for each of a few outcomes.
+func (s *Study) planResponses() (plan []exhibit) {
+	if len(s.factors) == 0 || len(s.Outcomes()) == 0 {
+		return nil
+	}
+	add := func(subject string, req Request) {
+		plan = append(plan, exhibit{section: findingsSection, name: fileName([]string{req.Kind, subject}), request: req})
+	}
+	if s.screens() {
+		add("", Request{Kind: "sensitivity"})
+	}
+	if len(s.factors) > 3 {
+		for _, column := range s.leading(s.Outcomes(), 3) {
+			add(column, Request{Kind: "response", Y: []string{column}})
+		}
+	} else {
+		for i, f := range s.factors {
+			req := Request{Kind: "response", X: []string{f.name}}
+			if len(s.factors) == 2 && s.manifest.Experiment.Design.Kind == results.Grid && len(s.factors[1-i].levels) <= mostLines {
+				req.By = s.factors[1-i].name
+			}
+			add(f.name, req)
+		}
+	}
+	if len(slices.DeleteFunc(slices.Clone(s.factors), func(f *factor) bool { return len(f.levels) < 2 })) > 1 {
+		for _, column := range s.leading(s.Outcomes(), 2) {
+			add(column, Request{Kind: "heatmap", Y: []string{column}})
+		}
+	}
+	return plan
+}

@@ -1,0 +1,348 @@
+// Package analysis turns a results folder into findings: statistics by
+// parameter point, figures, a report, and tables for other tools.
+//
+// Report does everything that suits the folder's design. For one table or
+// figure, Open the folder as a Study. Tables are streamed, so memory grows with
+// the number of runs and not with their length.
+//
+// The unit of every statistic is the run. A run's outcome for a series column is
+// its mean over the run's late window. Failed runs have no outcomes, and are
+// counted wherever runs are. A request that the folder cannot meet is an
+// *alife.Error.
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+// DefaultWindow is the late window of Report and Findings: the last quarter of each run.
+const DefaultWindow = 0.25
+
+// Study is a results folder with each run's outcomes worked out. It is safe for
+// concurrent use.
+type Study struct {
+	folder   *results.Folder
+	manifest *results.Manifest
+	window   float64
+
+	runs    []run         // by rising number; elsewhere a run is its place here
+	places  map[int64]int // by run number
+	factors []*factor
+	columns []string // of series, without run and tick
+	types   []string // see seenTypes
+
+	values  map[string][]float64 // each run's outcome, by column and by final_<column>
+	extinct map[string][]float64 // by type: see seriesPass.finish
+	ledgers []*ledger
+	effects func() []effect // on the main outcomes
+}
+
+type run struct {
+	number, point, replicate int
+	control                  bool
+	status, fault, digest    string
+	seed                     int64
+	lastTick                 int64
+	steps                    float64 // about how many entity-ticks it took
+	extinct                  bool    // it had entities, and ended with none
+}
+
+func (r *run) failed() bool { return r.status == results.Failed }
+
+// counts reports whether the run is evidence for its point, or with control
+// set, for its point's neutral control.
+func (r *run) counts(control bool) bool { return !r.failed() && r.control == control }
+
+// Open reads the committed runs of a results folder. window is the share of
+// each run's ticks, counted back from its own end, that its outcomes average.
+func Open(dir string, window float64) (*Study, error) {
+	if !(0 <= window && window <= 1) {
+		return nil, refuse("the window is %v: give a share of the run from 0 (the last row) to 1 (all of it)", window)
+	}
+	folder, err := results.Open(dir)
+	if err != nil {
+		return nil, refuse("%v", err)
+	}
+	s := &Study{folder: folder, manifest: folder.Manifest, window: window, types: folder.Manifest.Types, places: map[int64]int{}}
+	if err := s.readRuns(); err != nil {
+		return nil, err
+	}
+	if err := s.readSeries(); err != nil {
+		return nil, err
+	}
+	s.types = s.seenTypes()
+	s.effects = sync.OnceValue(func() []effect { return s.measureEffects(s.Outcomes()) })
+	return s, nil
+}
+
+func refuse(format string, args ...any) error { return source.Pos{}.Errorf(format, args...) }
+
+// unknown refuses a name that is not among those known.
+func unknown(what, name string, known []string) error {
+	if len(known) == 0 {
+		return refuse("there is no %s %q: this folder has none", what, name)
+	}
+	if hint := source.Suggest(name, known); hint != "" {
+		return refuse("there is no %s %q%s", what, name, hint)
+	}
+	return refuse("there is no %s %q: choose from %s", what, name, strings.Join(known, ", "))
+}
+
+// choose returns names if all are known, or usual if there are none.
+func choose(what string, names, known, usual []string) ([]string, error) {
+	for _, name := range names {
+		if !slices.Contains(known, name) {
+			return nil, unknown(what, name, known)
+		}
+	}
+	if len(names) == 0 {
+		return usual, nil
+	}
+	return names, nil
+}
+
+func (s *Study) readRuns() error {
+	columns := []string{"run", "point", "replicate", "control", "status", "error", "digest", "seed", "ticks"}
+	fixed := len(columns)
+	for _, f := range s.manifest.Experiment.Design.Factors {
+		columns = append(columns, f.Name)
+	}
+	rows, err := s.folder.Read("runs", columns...)
+	if err != nil {
+		return err
+	}
+	c := rows.Columns
+	order := indexes(rows.Len())
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(c[0].Ints[a], c[0].Ints[b]) })
+	for place, i := range order {
+		s.places[c[0].Ints[i]] = place
+		s.runs = append(s.runs, run{
+			number: int(c[0].Ints[i]), point: int(c[1].Ints[i]), replicate: int(c[2].Ints[i]), control: c[3].Bools[i],
+			status: c[4].Texts[i], fault: c[5].Texts[i], digest: c[6].Texts[i], seed: c[7].Ints[i], lastTick: c[8].Ints[i],
+		})
+	}
+	for i, planned := range s.manifest.Experiment.Design.Factors {
+		column := &table.Column{Field: table.Field{Kind: table.Float}}
+		if len(c) > 0 {
+			column = &c[fixed+i]
+		}
+		s.factors = append(s.factors, newFactor(planned, column, order))
+	}
+	return nil
+}
+
+// Outcomes names the columns that statistics and figures cover unless told
+// otherwise: each type that ever had a member, each measure, and each trait's mean.
+func (s *Study) Outcomes() []string { return slices.Concat(s.populations(), s.traitMeans()) }
+
+func (s *Study) populations() []string { return slices.Concat(s.types, s.manifest.Measures) }
+
+// seenTypes returns the types that ever had a member, or all if none had.
+func (s *Study) seenTypes() []string {
+	seen := slices.DeleteFunc(slices.Clone(s.manifest.Types), func(name string) bool {
+		return !slices.ContainsFunc(s.extinct[name], func(tick float64) bool { return !math.IsNaN(tick) })
+	})
+	if len(seen) == 0 {
+		return s.manifest.Types
+	}
+	return seen
+}
+
+func (s *Study) traitMeans() []string {
+	return each(s.manifest.Traits, func(t results.Trait) string { return t.Name + "_mean" })
+}
+
+// chooseOutcomes checks the named columns, or returns the main outcomes if none are named.
+func (s *Study) chooseOutcomes(columns []string) ([]string, error) {
+	for _, name := range columns {
+		if _, ok := s.values[name]; !ok {
+			return nil, unknown("column", name, s.columns)
+		}
+	}
+	if len(columns) == 0 {
+		return s.Outcomes(), nil
+	}
+	return columns, nil
+}
+
+// chooseRuns returns the places of the numbered runs, or if none are given, of
+// all that did not fail.
+func (s *Study) chooseRuns(numbers []int) ([]int, error) {
+	if len(numbers) == 0 {
+		return slices.DeleteFunc(indexes(len(s.runs)), func(i int) bool { return s.runs[i].failed() }), nil
+	}
+	var places []int
+	for _, n := range numbers {
+		place, ok := s.places[int64(n)]
+		if !ok {
+			return nil, missingRun(s.folder, n)
+		}
+		if !slices.Contains(places, place) {
+			places = append(places, place)
+		}
+	}
+	return places, nil
+}
+
+func missingRun(f *results.Folder, n int) error {
+	return refuse("%s holds no run %d: it has %d of the runs 0 to %d", f.Dir, n, f.Len(), f.Manifest.Runs-1)
+}
+
+// need refuses a folder that lacks an optional table.
+func need(f *results.Folder, name string) error {
+	if f.Has(name) {
+		return nil
+	}
+	return refuse("%s has no %s table: run again with --record %s, or record one run with `picoworld replay`", f.Dir, name, name)
+}
+
+// stretch is some of one run's rows: from to to-1 of a batch.
+type stretch struct {
+	*table.Rows
+	place, from, to int
+}
+
+// scan streams columns of a table for the runs at the given places, or for all
+// if places is nil. The run column follows those asked for.
+func (s *Study) scan(name string, columns []string, places []int, visit func(stretch) error) error {
+	if err := need(s.folder, name); err != nil {
+		return err
+	}
+	folder, wanted := s.folder, make([]bool, len(s.runs))
+	if places != nil {
+		folder = folder.Only(each(places, func(p int) int { return s.runs[p].number }))
+	}
+	for _, p := range places {
+		wanted[p] = true
+	}
+	return folder.Scan(name, append(slices.Clone(columns), "run"), func(rows *table.Rows) error {
+		numbers := rows.Columns[len(columns)].Ints
+		for from, to := 0, 0; from < len(numbers); from = to {
+			for to < len(numbers) && numbers[to] == numbers[from] {
+				to++
+			}
+			place, ok := s.places[numbers[from]]
+			if !ok {
+				return fmt.Errorf("%s holds rows of run %d, which runs lacks: check the folder with `picoworld verify`", name, numbers[from])
+			}
+			if places == nil || wanted[place] {
+				if err := visit(stretch{rows, place, from, to}); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// numberAt returns a cell of an Int or Float column, with NaN for null.
+func numberAt(c *table.Column, i int) float64 {
+	switch {
+	case c.Kind == table.Float:
+		return c.Floats[i]
+	case c.Ints[i] == table.NullInt:
+		return math.NaN()
+	}
+	return float64(c.Ints[i])
+}
+
+// firstTick is where every run starts.
+func (s *Study) firstTick() int64 {
+	if fork := s.manifest.Experiment.Fork; fork != nil {
+		return int64(fork.Tick)
+	}
+	return 0
+}
+
+// late reports whether a tick lies in a run's late window.
+func (s *Study) late(place int, tick int64) bool {
+	last := s.runs[place].lastTick
+	return float64(last-tick) <= s.window*float64(last-s.firstTick())+1e-9
+}
+
+// windowPhrase completes "the mean over".
+func (s *Study) windowPhrase() string {
+	switch s.window {
+	case 0:
+		return "the last row"
+	case 0.25:
+		return "the last quarter"
+	case 1:
+		return "the whole"
+	}
+	return "the last " + number(100*s.window) + "%"
+}
+
+// tally counts runs by how they ended. A run may be both stopped and extinct.
+type tally struct{ runs, failed, stopped, extinct int }
+
+func (s *Study) tally(places []int) (t tally) {
+	for _, p := range places {
+		r := &s.runs[p]
+		t.runs++
+		switch r.status {
+		case results.Failed:
+			t.failed++
+		case results.Stopped:
+			t.stopped++
+		}
+		if r.extinct {
+			t.extinct++
+		}
+	}
+	return t
+}
+
+// caveats says which runs are missing, left out or unusual; it is empty if none is.
+func (s *Study) caveats() string {
+	t := s.tally(indexes(len(s.runs)))
+	var notes []string
+	note := func(n int, what string) {
+		if n > 0 {
+			notes = append(notes, plural(n, "run")+" "+what)
+		}
+	}
+	note(s.manifest.Runs-t.runs, "not yet done")
+	note(t.failed, "failed (left out)")
+	note(t.stopped, "stopped early (included)")
+	note(t.extinct, "died out (included)")
+	if notes == nil {
+		return ""
+	}
+	return "Of " + number(float64(s.manifest.Runs)) + " planned: " + strings.Join(notes, ", ") + "."
+}
+
+func indexes(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+func each[From, To any](items []From, convert func(From) To) []To {
+	out := make([]To, len(items))
+	for i, item := range items {
+		out[i] = convert(item)
+	}
+	return out
+}
+
+// spaced returns at most n of the items, evenly spaced from the first to the last.
+func spaced[T any](items []T, n int) []T {
+	if len(items) <= n {
+		return items
+	}
+	return each(indexes(n), func(i int) T { return items[i*(len(items)-1)/max(1, n-1)] })
+}
+
+func nans(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
