@@ -1,17 +1,10 @@
 package analysis
 
 import (
-	"bufio"
-	"crypto/rand"
-	"errors"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/analysis/internal/chart"
@@ -19,16 +12,17 @@ import (
 
 // Request asks for one figure. All but Kind may be left out.
 type Request struct {
-	Kind string   // the Name of one of Kinds
-	X, Y []string // parameters, columns, traits or types, as the kind says
-	By   string   // the varied parameter that tells lines or panels apart
-	Runs []int    // for kinds that show single runs; by default one for each treatment
+	Kind  string   // the Name of one of Kinds
+	X, Y  []string // parameters, columns or traits, as the kind says
+	Types []string
+	By    string // the varied parameter that tells lines or panels apart
+	Runs  []int  // for kinds that show single runs; by default one for each treatment
 }
 
 // Kind is a kind of figure.
 type Kind struct {
 	Name, Doc string
-	Takes     []string // the parts of a Request that it reads: x, y, by and run
+	Takes     []string // the parts of a Request that it reads: x, y, type, by and run
 	draw      func(*Study, Request) (*Figure, error)
 }
 
@@ -41,9 +35,9 @@ func Kinds() []Kind {
 		{"sensitivity", "Sobol indices or Morris effects for outcomes y", takes("y"), (*Study).sensitivityBars},
 		{"series", "series columns y over time, with a band across runs", takes("y by"), (*Study).series},
 		{"phase", "series column y against series column x, as a run goes on", takes("x y by run"), (*Study).phase},
-		{"survival", "the share of runs in which types y are not yet extinct", takes("y by"), (*Study).survivalCurves},
-		{"traits", "the distribution of traits y over time, in types x", takes("x y by run"), (*Study).traitsOverTime},
-		{"distribution", "the late distribution of traits y in types x, run by run", takes("x y by"), (*Study).lateDistribution},
+		{"survival", "the share of runs in which each type is not yet extinct", takes("type by"), (*Study).survivalCurves},
+		{"traits", "the distribution of traits y over time", takes("y type by run"), (*Study).traitsOverTime},
+		{"distribution", "the late distribution of traits y, run by run", takes("y type by"), (*Study).lateDistribution},
 		{"mana", "where the mana is over time", takes("by"), (*Study).manaHolders},
 		{"flows", "mana moved between types, by verb", takes("run"), (*Study).flows},
 		{"map", "where entities are at the last snapshot, coloured by type or by trait y", takes("y by run"), (*Study).worldMap},
@@ -60,7 +54,7 @@ func (s *Study) Plot(req Request) (*Figure, error) {
 	if i < 0 {
 		return nil, unknown("kind of figure", req.Kind, each(kinds, func(k Kind) string { return k.Name }))
 	}
-	given := []string{when(len(req.X) > 0, "x"), when(len(req.Y) > 0, "y"), when(req.By != "", "by"), when(len(req.Runs) > 0, "run")}
+	given := []string{when(len(req.X) > 0, "x"), when(len(req.Y) > 0, "y"), when(len(req.Types) > 0, "type"), when(req.By != "", "by"), when(len(req.Runs) > 0, "run")}
 	for _, part := range given {
 		if part != "" && !slices.Contains(kinds[i].Takes, part) {
 			return nil, refuse("a %s figure has no use for %s: it takes %s", req.Kind, part, list(kinds[i].Takes))
@@ -76,8 +70,8 @@ func (s *Study) Plot(req Request) (*Figure, error) {
 	if len(f.chart.Panels) == 0 {
 		f.chart.Panels = []chart.Panel{{}}
 	}
-	f.Name = fileName(slices.Concat([]string{req.Kind}, req.Y, req.X, []string{when(req.By != "", "by-"+req.By)},
-		each(req.Runs, func(n int) string { return "run" + strconv.Itoa(n) })))
+	f.Name = fileName(slices.Concat([]string{req.Kind}, req.Types, req.Y, req.X, []string{when(req.By != "", "by-"+req.By)},
+		runWords(req.Runs)))
 	f.svg = sync.OnceValues(f.chart.SVG)
 	return f, nil
 }
@@ -102,10 +96,8 @@ func (f *Figure) PNG() ([]byte, error) { return f.chart.PNG() }
 // SVG renders the figure with its text as text.
 func (f *Figure) SVG() ([]byte, error) { return f.svg() }
 
-// Save writes the figure into dir as Name.png, Name.svg and Name.csv, in place
-// of any that are there.
-func (f *Figure) Save(dir string) error {
-	base := filepath.Join(dir, f.Name)
+// Files returns the figure as Name.png, Name.svg and Name.csv.
+func (f *Figure) Files() []File {
 	image := func(render func() ([]byte, error)) func(io.Writer) error {
 		return func(w io.Writer) error {
 			data, err := render()
@@ -115,46 +107,11 @@ func (f *Figure) Save(dir string) error {
 			return err
 		}
 	}
-	return errors.Join(
-		writeFile(base+".png", image(f.PNG)),
-		writeFile(base+".svg", image(f.SVG)),
-		writeFile(base+".csv", func(w io.Writer) error { return WriteCSV(w, f.Data) }),
-	)
-}
-
-// fileName joins words with hyphens, keeping only what any file system takes.
-func fileName(words []string) string {
-	name := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '-' {
-			return r
-		}
-		return '_'
-	}, strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), "-"))
-	return strings.ToValidUTF8(name[:min(len(name), 200)], "")
-}
-
-// writeFile makes a file appear whole or not at all, so that a reader, or a
-// shard writing the same report, never meets half of one.
-func writeFile(path string, write func(io.Writer) error) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
+	return []File{
+		{f.Name + ".png", image(f.PNG)},
+		{f.Name + ".svg", image(f.SVG)},
+		{f.Name + ".csv", func(w io.Writer) error { return WriteCSV(w, f.Data) }},
 	}
-	staged := filepath.Join(filepath.Dir(path), "."+rand.Text())
-	file, err := os.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	buffered := bufio.NewWriterSize(file, 1<<16)
-	if err = write(buffered); err == nil {
-		err = buffered.Flush()
-	}
-	if err = errors.Join(err, file.Close()); err == nil {
-		err = os.Rename(staged, path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(staged))
-	}
-	return nil
 }
 
 // timeAxis ends where the longest run does.

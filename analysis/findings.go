@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"math"
@@ -14,7 +15,7 @@ import (
 
 // Findings writes a small table of what a results folder varied and what that changed.
 func Findings(dir string, w io.Writer) error {
-	s, err := Open(dir, DefaultWindow)
+	s, err := Open(context.Background(), dir, DefaultWindow)
 	if err != nil {
 		return err
 	}
@@ -49,7 +50,7 @@ func (s *Study) WriteFindings(w io.Writer) error {
 	if err := d.writeText(w); err != nil {
 		return err
 	}
-	notes := []string{s.caveats()}
+	notes := []string{s.Caveats()}
 	if len(s.factors) > 0 && !s.screens() && s.manifest.Points <= mostPoints {
 		notes = append(s.headline(), notes...)
 	}

@@ -52,7 +52,7 @@ func (s *Study) response(req Request) (*Figure, error) {
 		Caption: sentences("Each small dot is one run's mean over "+s.windowPhrase()+" of its ticks.",
 			when(len(s.runs) > dots*len(s.arms()), "At most "+plural(dots, "run")+", evenly spaced, have a dot."),
 			"Lines join the means of all runs, with 95% bootstrap intervals.",
-			when(len(s.factors) > 2 || len(s.factors) == 2 && req.By == "", "The other varied parameters are pooled."), s.caveats()),
+			when(len(s.factors) > 2 || len(s.factors) == 2 && req.By == "", "The other varied parameters are pooled."), s.Caveats()),
 		Data: newSheet(texts("column", "parameter", "value"), floats("x"), texts("treatment"), bools("control"), ints("run", "n"), floats("y", "low", "high")),
 	}
 	if len(factors) > 3 {
@@ -163,7 +163,7 @@ func (s *Study) heatmap(req Request) (*Figure, error) {
 		Title: columns[0] + " over " + across.title + " and " + up.title,
 		Caption: sentences("Each cell is the mean across runs of the mean over "+s.windowPhrase()+" of their ticks.",
 			when(len(s.factors) > 2, "The other varied parameters are pooled."),
-			when(spread.N < len(cells), "Grey cells have no value."), s.caveats()),
+			when(spread.N < len(cells), "Grey cells have no value."), s.Caveats()),
 		Data: newSheet(texts(across.title, up.title), ints("n"), floats("mean", "sd")),
 	}
 	edges := func(g *grouping) []float64 {
@@ -212,7 +212,7 @@ func (s *Study) sensitivityBars(req Request) (*Figure, error) {
 	}
 	used := slices.Min(rows.Column("used").Ints)
 	f.Caption = sentences(reading, "Whiskers are 95% bootstrap intervals.", when(int(used) < s.manifest.Experiment.Design.Samples,
-		"A "+unit+" that lacks a point is left out, which leaves as few as "+number(float64(used))+" of "+number(float64(s.manifest.Experiment.Design.Samples))+"."), s.caveats())
+		"A "+unit+" that lacks a point is left out, which leaves as few as "+number(float64(used))+" of "+number(float64(s.manifest.Experiment.Design.Samples))+"."), s.Caveats())
 	f.chart.Legend.Keys = []chart.Key{main, second}
 	n := len(s.factors)
 	for c, column := range columns {

@@ -115,7 +115,7 @@ func (s *Study) series(req Request) (*Figure, error) {
 		Caption: sentences(
 			when(s.replicated(g), "Lines are means across runs, and bands reach one standard deviation to either side."),
 			when(g.mixed, "Each line pools several parameter points."),
-			when(s.tally(indexes(len(s.runs))).stopped > 0, "A stopped run leaves the mean when it stops."), s.caveats()),
+			when(s.tally(indexes(len(s.runs))).stopped > 0, "A stopped run leaves the mean when it stops."), s.Caveats()),
 		Data: newSheet(texts("column", "treatment"), bools("control"), ints("tick", "n"), floats("mean", "sd", "min", "max")),
 	}
 	f.chart.Legend = g.legend()
@@ -164,7 +164,7 @@ func (s *Study) manaHolders(req Request) (*Figure, error) {
 	f := &Figure{
 		Title: "Where the mana is",
 		Caption: sentences("The two holders are stacked, so the top edge is the world's total. It is level in a closed world.",
-			when(s.replicated(g), "Amounts are means across runs."), s.caveats()),
+			when(s.replicated(g), "Amounts are means across runs."), s.Caveats()),
 		Data: newSheet(texts("treatment"), ints("tick", "n"), floats("entities", "ground")),
 	}
 	inEntities, onGround := chart.Category(0), chart.Fade(chart.Category(3), 0.6)
@@ -252,10 +252,10 @@ func (s *Study) dying() []string {
 }
 
 func (s *Study) survivalCurves(req Request) (*Figure, error) {
-	if len(req.Y) == 0 {
-		req.Y = s.dying()
+	if len(req.Types) == 0 {
+		req.Types = s.dying()
 	}
-	types, err := s.chooseTypes(req.Y)
+	types, err := s.chooseTypes(req.Types)
 	if err != nil {
 		return nil, err
 	}
@@ -266,7 +266,7 @@ func (s *Study) survivalCurves(req Request) (*Figure, error) {
 	f := &Figure{
 		Title: "Time to extinction",
 		Caption: sentences("Kaplan–Meier curves with 95% intervals. A run that ends with the type alive is censored at its last tick.",
-			when(g.mixed, "Each curve pools several parameter points."), s.caveats()),
+			when(g.mixed, "Each curve pools several parameter points."), s.Caveats()),
 		Data: newSheet(texts("type", "treatment"), stepFields()),
 	}
 	f.chart.Legend = g.legend()

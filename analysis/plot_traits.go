@@ -52,7 +52,7 @@ func (s *Study) readTraits(req Request, places []int, pool bool) (*traitRecord, 
 	if err != nil {
 		return nil, err
 	}
-	types, err := s.chooseTypes(req.X)
+	types, err := s.chooseTypes(req.Types)
 	if err != nil {
 		return nil, err
 	}
@@ -296,7 +296,7 @@ func (s *Study) lateDistribution(req Request) (*Figure, error) {
 		Title: "Where the traits ended up",
 		Caption: sentences("Each line is one run's distribution over "+s.windowPhrase()+" of its ticks.",
 			when(len(places) < len(s.runs)-s.tally(indexes(len(s.runs))).failed, "A panel shows at most "+plural(sampleRuns, "run")+"."),
-			"Lines that agree show a repeatable result.", rec.limit(max(mostTraits, len(req.Y))), s.caveats()),
+			"Lines that agree show a repeatable result.", rec.limit(max(mostTraits, len(req.Y))), s.Caveats()),
 		Data: newSheet(texts("treatment"), ints("run"), bools("control"), texts("type", "module"), floats("low", "high", "percent")),
 	}
 	if s.manifest.Experiment.Neutral {

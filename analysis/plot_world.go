@@ -36,7 +36,7 @@ func (s *Study) flows(req Request) (*Figure, error) {
 	f := &Figure{
 		Title: "How mana moves",
 		Caption: sentences("Givers are on the left and takers on the right. Widths and numbers are mana a tick, over all ticks of "+plural(len(places), "run")+".",
-			when(len(s.factors) > 0 && len(req.Runs) == 0, "All parameter points are pooled."), s.caveats()),
+			when(len(s.factors) > 0 && len(req.Runs) == 0, "All parameter points are pooled."), s.Caveats()),
 		Data: newSheet(texts("source", "target", "verb"), floats("mana_per_tick")),
 	}
 	flows := slices.SortedFunc(maps.Keys(totals), func(a, b flow) int {

@@ -1,8 +1,8 @@
 package analysis
 
 import (
+	"context"
 	"errors"
-	"io"
 	"path/filepath"
 	"slices"
 
@@ -18,7 +18,7 @@ const (
 // Report writes report.html, and the figures that suit the folder's design into
 // plots/ as PNG, SVG and CSV. A folder may be reported on while it is being filled.
 func Report(dir string) error {
-	s, err := Open(dir, DefaultWindow)
+	s, err := Open(context.Background(), dir, DefaultWindow)
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (s *Study) Report() error {
 		if e.figure.Name = e.name; e.title != "" {
 			e.figure.Title = e.title
 		}
-		return e, e.figure.Save(filepath.Join(s.folder.Dir, PlotsDir))
+		return e, Save(filepath.Join(s.folder.Dir, PlotsDir), e.figure.Files()...)
 	})
 	if err != nil {
 		return err
@@ -67,7 +67,7 @@ func (s *Study) Report() error {
 	if err != nil {
 		return err
 	}
-	return writeFile(filepath.Join(s.folder.Dir, ReportFile), func(w io.Writer) error { return p.write(w) })
+	return Save(s.folder.Dir, File{ReportFile, p.write})
 }
 
 // planExhibits chooses the figures that suit the design and the recorded tables.

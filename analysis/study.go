@@ -13,6 +13,7 @@ package analysis
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -30,6 +31,7 @@ const DefaultWindow = 0.25
 // Study is a results folder with each run's outcomes worked out. It is safe for
 // concurrent use.
 type Study struct {
+	ctx      context.Context
 	folder   *results.Folder
 	manifest *results.Manifest
 	window   float64
@@ -64,7 +66,8 @@ func (r *run) counts(control bool) bool { return !r.failed() && r.control == con
 
 // Open reads the committed runs of a results folder. window is the share of
 // each run's ticks, counted back from its own end, that its outcomes average.
-func Open(dir string, window float64) (*Study, error) {
+// Once ctx ends, Open and the Study's methods return its error.
+func Open(ctx context.Context, dir string, window float64) (*Study, error) {
 	if !(0 <= window && window <= 1) {
 		return nil, refuse("the window is %v: give a share of the run from 0 (the last row) to 1 (all of it)", window)
 	}
@@ -72,7 +75,7 @@ func Open(dir string, window float64) (*Study, error) {
 	if err != nil {
 		return nil, refuse("%v", err)
 	}
-	s := &Study{folder: folder, manifest: folder.Manifest, window: window, types: folder.Manifest.Types, places: map[int64]int{}}
+	s := &Study{ctx: ctx, folder: folder, manifest: folder.Manifest, window: window, types: folder.Manifest.Types, places: map[int64]int{}}
 	if err := s.readRuns(); err != nil {
 		return nil, err
 	}
@@ -240,7 +243,7 @@ func (s *Study) scan(name string, columns []string, places []int, visit func(str
 				}
 			}
 		}
-		return nil
+		return s.ctx.Err()
 	})
 }
 
@@ -302,8 +305,8 @@ func (s *Study) tally(places []int) (t tally) {
 	return t
 }
 
-// caveats says which runs are missing, left out or unusual; it is empty if none is.
-func (s *Study) caveats() string {
+// Caveats says which runs are missing, left out or unusual; it is empty if none is.
+func (s *Study) Caveats() string {
 	t := s.tally(indexes(len(s.runs)))
 	var notes []string
 	note := func(n int, what string) {

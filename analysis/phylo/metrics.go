@@ -9,7 +9,7 @@ import (
 )
 
 // Metrics describes the living and their ancestry. What is undefined is NaN.
-// For the two distances, the roots of a forest are joined at Tree.Start.
+// For the two distances, the roots of a forest are joined at tick 0.
 type Metrics struct {
 	Living   int
 	Founders int // roots that have living descendants
@@ -38,14 +38,14 @@ func (t Tree) Measure(now float64) Metrics {
 	}
 	m.Richness, m.Shannon = len(genotypes), stats.Shannon(slices.Collect(maps.Values(genotypes)))
 
-	start, paths := t.Start(), 0.0
+	paths := 0.0
 	for i, below := range t.Living() {
 		if below == 0 {
 			continue
 		}
-		branch := t[i].Origin - start
+		branch := t[i].Origin
 		if p := t[i].Parent; p >= 0 {
-			branch = t[i].Origin - t[p].Origin
+			branch -= t[p].Origin
 		} else {
 			m.Founders++
 		}

@@ -8,7 +8,7 @@ import (
 
 // WriteNewick writes the tree with each node labelled by its ID and branches
 // in ticks. A forest is written as one tree a line, unless joined is set: then
-// a synthetic node named root, at t.Start(), is the parent of every root.
+// a synthetic node named root, at tick 0, is the parent of every root.
 func (t Tree) WriteNewick(w io.Writer, joined bool) error {
 	// The synthetic root is node len(t), whether or not it is written.
 	top := len(t)
@@ -28,7 +28,6 @@ func (t Tree) WriteNewick(w io.Writer, joined bool) error {
 
 	out := bufio.NewWriter(w)
 	write := func(s string) { _, _ = out.WriteString(s) } // Flush reports the first error
-	start := t.Start()
 	if joined && top > 0 {
 		write("(")
 	}
@@ -43,7 +42,7 @@ func (t Tree) WriteNewick(w io.Writer, joined bool) error {
 		case p != top:
 			write(":" + strconv.FormatFloat(t[i].Origin-t[p].Origin, 'f', -1, 64))
 		case joined:
-			write(":" + strconv.FormatFloat(t[i].Origin-start, 'f', -1, 64))
+			write(":" + strconv.FormatFloat(t[i].Origin, 'f', -1, 64))
 		}
 		descend = sibling[i] >= 0
 		switch {

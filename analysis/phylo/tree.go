@@ -5,7 +5,6 @@ package phylo
 
 import (
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 
@@ -65,17 +64,6 @@ func (t Tree) Append(rows *table.Rows, from, to int) (Tree, error) {
 	return t, nil
 }
 
-// Roots returns the places of the nodes that have no parent.
-func (t Tree) Roots() []int {
-	var roots []int
-	for i, n := range t {
-		if n.Parent < 0 {
-			roots = append(roots, i)
-		}
-	}
-	return roots
-}
-
 // Living returns, for each node, how many of it and its descendants are extant.
 func (t Tree) Living() []int {
 	living := make([]int, len(t))
@@ -88,18 +76,6 @@ func (t Tree) Living() []int {
 		}
 	}
 	return living
-}
-
-// Start returns the earliest origin, where a synthetic root stands: 0 for an empty tree.
-func (t Tree) Start() float64 {
-	if len(t) == 0 {
-		return 0
-	}
-	start := math.Inf(1)
-	for _, n := range t {
-		start = min(start, n.Origin)
-	}
-	return start
 }
 
 // Collapse returns the tree of the living: their roots, the ancestors at which

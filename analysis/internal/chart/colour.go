@@ -72,3 +72,13 @@ func Against(c Colour) Colour {
 	}
 	return rgb(0xffffff)
 }
+
+// Hues is how many colours Lineage gives before it lightens them.
+const Hues = 9
+
+// Lineage returns the i-th of Tol's muted colours, which stay distinct under
+// colour blindness and are calm enough to fill a panel.
+func Lineage(i int) Colour {
+	colours := [Hues]uint32{0xaa4499, 0x332288, 0x88ccee, 0xcc6677, 0x117733, 0xddcc77, 0x882255, 0x44aa99, 0x999933}
+	return blend(rgb(colours[i%Hues]), rgb(0xffffff), 0.18*float64(i/Hues%3))
+}

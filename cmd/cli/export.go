@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/picoworld/picoworld/analysis"
+)
+
+var exportFormats = []string{"csv", "newick"}
+
+type exportFlags struct {
+	format, out            string
+	tables                 []string
+	runs                   []int
+	root, forest, collapse bool
+}
+
+func exportCommand() *cobra.Command {
+	var f exportFlags
+	cmd := &cobra.Command{
+		Use:   "export DIR",
+		Short: "Write a folder's tables as CSV, and its phylogenies as Newick",
+		Long: `Write a results folder's tables as CSV, each row joined to its run's parameters,
+and each run's phylogeny as Newick. With no flags it writes all that there is.`,
+		Example: `  picoworld export results/demo-1
+  picoworld export results/demo-1 --table series --run 3 --out -
+  picoworld export results/tree --format newick --collapse`,
+		Args: takes(1, 1),
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringSliceVar(&f.tables, "table", nil, "write only these `TABLES`")
+	flags.StringVar(&f.format, "format", "", "write only this `FORMAT`: csv or newick")
+	runs := runsFlag(cmd, "write only these `RUNS`")
+	flags.BoolVar(&f.root, "root", false, "in CSV, join a phylogeny's founders under a synthetic root, as Newick does")
+	flags.BoolVar(&f.forest, "forest", false, "in Newick, write a tree for each founder instead")
+	flags.BoolVar(&f.collapse, "collapse", false, "in Newick, leave out the ancestors at which no lineages part")
+	flags.StringVar(&f.out, "out", "", "the `FOLDER` to write in, or - for standard output (default: DIR/export)")
+	completeFlag(cmd, "format", func() []string { return exportFormats })
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		if f.runs, err = runs(); err != nil {
+			return err
+		}
+		study, err := analysis.Open(cmd.Context(), args[0], analysis.DefaultWindow)
+		if err != nil {
+			return err
+		}
+		files, err := f.files(study)
+		if err != nil {
+			return err
+		}
+		return deliver(cmd, files, f.out, filepath.Join(args[0], "export"))
+	}
+	return cmd
+}
+
+func (f *exportFlags) files(study *analysis.Study) (files []analysis.File, err error) {
+	if f.format != "" && !slices.Contains(exportFormats, f.format) {
+		return nil, badInputf("there is no format %q%s", f.format, suggest(f.format, exportFormats))
+	}
+	newick := f.format == "newick" || f.format == "" && (f.forest || f.collapse || f.tables == nil && slices.Contains(study.Tables(), "phylogeny"))
+	switch {
+	case f.root && f.forest:
+		return nil, badInputf("--root and --forest are opposites: remove one")
+	case !newick && (f.forest || f.collapse):
+		return nil, badInputf("--forest and --collapse are for Newick: remove --format %s", f.format)
+	case f.format == "newick" && slices.ContainsFunc(f.tables, func(name string) bool { return name != "phylogeny" }):
+		return nil, badInputf("only the phylogeny can be written as Newick: remove --table")
+	}
+	if f.format == "" || f.format == "csv" {
+		tables := f.tables
+		if tables == nil {
+			tables = study.Tables()
+		}
+		for _, name := range tables {
+			file, err := study.CSV(name, analysis.CSVOptions{Runs: f.runs, Root: f.root})
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, file)
+		}
+	}
+	if !newick {
+		return files, nil
+	}
+	trees, err := study.Newick(analysis.NewickOptions{Runs: f.runs, Forest: f.forest, Collapse: f.collapse})
+	return append(files, trees...), err
+}
