@@ -40,13 +40,38 @@ func (e effect) strength() float64 {
 	return e.share
 }
 
-// levelsFor groups runs finely enough to show a curve, with a few runs in each group.
-func (s *Study) levelsFor(f *factor) *grouping {
-	runs := len(s.members(indexes(len(s.runs)), false))
-	if len(f.levels) <= 25 && runs >= 2*len(f.levels) {
-		return s.byFactor(f, len(f.levels))
+// independent returns those of places that may be pooled as separate
+// observations of one factor. In a sampled design, runs that share the other
+// factors' values would vouch for one another, so it keeps one replicate of each
+// point, and of a base sample or trajectory only the two ends, which share nothing.
+func (s *Study) independent(places []int) []int {
+	kind, block := s.manifest.Experiment.Design.Kind, 1
+	switch {
+	case len(s.factors) < 2 || kind == results.Grid || kind == results.Listed:
+		return places
+	case kind == results.Saltelli:
+		block = len(s.factors) + 2
+	case kind == results.Morris:
+		block = len(s.factors) + 1
 	}
-	return s.byFactor(f, max(2, min(12, runs/5)))
+	return slices.DeleteFunc(slices.Clone(places), func(p int) bool {
+		step := s.runs[p].point % block
+		return s.runs[p].replicate > 0 || step > 0 && step < block-1
+	})
+}
+
+// levelsFor groups independent runs finely enough to show a curve, with a few runs in each group.
+func (s *Study) levelsFor(f *factor) *grouping {
+	runs := len(s.members(s.independent(indexes(len(s.runs))), false))
+	limit := max(2, min(12, runs/8))
+	if len(f.levels) <= 25 && runs >= 2*len(f.levels) {
+		limit = len(f.levels)
+	}
+	g := s.byFactor(f, limit)
+	for i := range g.groups {
+		g.groups[i].places = s.independent(g.groups[i].places)
+	}
+	return g
 }
 
 func (s *Study) measureEffects(columns []string) []effect {

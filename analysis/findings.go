@@ -72,6 +72,8 @@ func (s *Study) headline() []string {
 		return []string{"Every run failed, so there are no outcomes."}
 	case len(s.factors) == 0:
 		return nil
+	case s.screens():
+		return s.mostSensitive(most)
 	}
 	var lines []string
 	tested := false
@@ -92,6 +94,28 @@ func (s *Study) headline() []string {
 		return []string{"There are too few runs to tell an effect from chance: add replicates."}
 	case lines == nil:
 		return []string{"No outcome differs clearly with " + list(s.factorNames()) + ". More replicates would show a smaller effect."}
+	}
+	return lines
+}
+
+// mostSensitive names the factor that matters most to each of n outcomes.
+func (s *Study) mostSensitive(n int) (lines []string) {
+	columns := s.leading(s.Outcomes(), n)
+	rows, err := s.Sensitivity(columns...)
+	if err != nil {
+		return []string{err.Error()}
+	}
+	measure := when(s.manifest.Experiment.Design.Kind == results.Saltelli, "total index") + when(s.manifest.Experiment.Design.Kind == results.Morris, "μ*")
+	for c, column := range columns {
+		var strongest []string
+		for _, i := range s.rankFactors(rows, c)[:min(2, len(s.factors))] {
+			if value := rows.Columns[4].Floats[i]; value > 0 {
+				strongest = append(strongest, fmt.Sprintf("%s (%s %s)", rows.Columns[1].Texts[i], measure, number(value)))
+			}
+		}
+		if strongest != nil {
+			lines = append(lines, column+" depends most on "+strings.Join(strongest, ", then on ")+".")
+		}
 	}
 	return lines
 }

@@ -61,7 +61,7 @@ func (p *page) write(w io.Writer) error {
 
 func (s *Study) page(exhibits []exhibit) (*page, error) {
 	m, t := s.manifest, s.tally(indexes(len(s.runs)))
-	p := &page{Title: m.Model.Name, Subtitle: s.describeDesign(), Caveats: s.Caveats(), Headline: s.headline(), Program: m.Program, Commands: s.commands()}
+	p := &page{Title: strings.TrimSuffix(m.Model.Name, ".yaml"), Subtitle: s.describeDesign(), Caveats: s.Caveats(), Headline: s.headline(), Program: m.Program, Commands: s.commands()}
 	if len(s.factors) > 0 && len(s.factors) <= 3 {
 		p.Title += ": the effect of " + list(s.factorNames())
 	}

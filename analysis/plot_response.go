@@ -47,16 +47,21 @@ func (s *Study) response(req Request) (*Figure, error) {
 	}
 	// More dots than this only hide one another, and swell the SVG.
 	dots := min(500, 3000/max(1, len(columns)*len(factors)))
+	usable := len(s.independent(indexes(len(s.runs))))
 	f := &Figure{
 		Title: "Outcomes against " + list(each(factors, func(f *factor) string { return f.name })),
 		Caption: sentences("Each small dot is one run's mean over "+s.windowPhrase()+" of its ticks.",
-			when(len(s.runs) > dots*len(s.arms()), "At most "+plural(dots, "run")+", evenly spaced, have a dot."),
-			"Lines join the means of all runs, with 95% bootstrap intervals.",
+			when(usable > dots*len(s.arms()), "At most "+plural(dots, "run")+", evenly spaced, have a dot."),
+			"Lines join means across runs, with 95% bootstrap intervals.",
+			when(usable < len(s.runs), "Only the "+plural(usable, "run")+" that share no parameter values are used."),
 			when(len(s.factors) > 2 || len(s.factors) == 2 && req.By == "", "The other varied parameters are pooled."), s.Caveats()),
 		Data: newSheet(texts("column", "parameter", "value"), floats("x"), texts("treatment"), bools("control"), ints("run", "n"), floats("y", "low", "high")),
 	}
 	if len(factors) > 3 {
 		f.Title = list(columns) + " against each parameter"
+	}
+	if len(columns) == 1 {
+		f.chart.Columns = min(len(factors), 4)
 	}
 	f.chart.Legend = lines.legend()
 	if s.manifest.Experiment.Neutral {
@@ -73,6 +78,9 @@ func (s *Study) response(req Request) (*Figure, error) {
 			if room := (spread.Max - spread.Min) / 20; len(factors) > 1 && room > 0 {
 				panel.Y.Min, panel.Y.Max = spread.Min-room, spread.Max+room // one scale, to compare parameters by
 			}
+			if len(columns) == 1 && len(factors) > 1 {
+				panel.Title, panel.Y.Label = "", when(len(f.chart.Panels)%f.chart.Columns == 0, column)
+			}
 			for _, control := range slices.Backward(s.arms()) {
 				for i := range lines.groups {
 					curve{s, column, x, lines, i, control}.draw(&panel, f.Data, dots/len(lines.groups))
@@ -80,9 +88,6 @@ func (s *Study) response(req Request) (*Figure, error) {
 			}
 			f.chart.Panels = append(f.chart.Panels, panel)
 		}
-	}
-	if len(f.chart.Panels) > 9 && len(columns) == 1 {
-		f.chart.Columns = 4
 	}
 	return f, nil
 }
@@ -105,8 +110,8 @@ func (c curve) draw(panel *chart.Panel, data *table.Rows, mostDots int) {
 	row := func(label string, x float64) *table.Rows {
 		return data.Text(c.column).Text(c.x.name).Text(label).Float(x).Text(c.lines.heading(c.line)).Bool(c.control)
 	}
-	runs := chart.Dots{Colour: chart.Fade(colour, 0.35), Radius: 1.3}
-	for _, p := range spaced(c.members(c.lines.groups[c.line].places, c.control), mostDots) {
+	runs := chart.Dots{Colour: chart.Fade(colour, 0.45), Radius: 1.2}
+	for _, p := range spaced(c.members(c.independent(c.lines.groups[c.line].places), c.control), mostDots) {
 		x, y := c.x.values[p], c.values[c.column][p]
 		runs.X, runs.Y = append(runs.X, x), append(runs.Y, y)
 		row(c.x.label(x, 15), x).Int(int64(c.runs[p].number)).Int(1).Float(y).Float(math.NaN()).Float(math.NaN())
@@ -116,7 +121,7 @@ func (c curve) draw(panel *chart.Panel, data *table.Rows, mostDots int) {
 	}
 	levels := c.levelsFor(c.x)
 	if len(c.x.levels) <= 25 && c.manifest.Experiment.Design.Kind == results.Grid {
-		levels = c.byFactor(c.x, len(c.x.levels))
+		levels, runs.Shift = c.byFactor(c.x, len(c.x.levels)), 3.5 // beside the interval, not under it
 	}
 	line := chart.Line{Colour: colour, Width: 1.1, Dashed: c.control}
 	intervals := chart.Line{Colour: colour, Width: 1.1}

@@ -112,6 +112,9 @@ func (s *Study) planResponses() (plan []exhibit) {
 	if s.screens() {
 		add("", Request{Kind: "sensitivity"})
 	}
+	if s.manifest.Experiment.Design.Kind == results.Morris {
+		return plan // too few of its points are independent to trace a curve
+	}
 	if len(s.factors) > 3 {
 		for _, column := range s.leading(s.Outcomes(), 3) {
 			add(column, Request{Kind: "response", Y: []string{column}})

@@ -161,24 +161,6 @@ func KruskalWallis(groups [][]float64) (share, p float64) {
 	return max(0, (h-k+1)/(n-k)), distuv.ChiSquared{K: k - 1}.Survival(h)
 }
 
-// Spearman returns the rank correlation of x and y, and its two-sided p by
-// Student's t. Both are NaN for fewer than three pairs or a constant sample.
-func Spearman(x, y []float64) (rho, p float64) {
-	x, y = completePairs(x, y)
-	if len(x) < 3 || slices.Min(x) == slices.Max(x) || slices.Min(y) == slices.Max(y) {
-		return math.NaN(), math.NaN()
-	}
-	rx, _ := ranks(x)
-	ry, _ := ranks(y)
-	rho = max(-1, min(1, stat.Correlation(rx, ry, nil)))
-	df := float64(len(x) - 2)
-	if math.Abs(rho) == 1 {
-		return rho, 0
-	}
-	t := math.Abs(rho) * math.Sqrt(df/(1-rho*rho))
-	return rho, 2 * distuv.StudentsT{Sigma: 1, Nu: df}.CDF(-t)
-}
-
 // FalseDiscovery corrects p-values for their number (Benjamini and Hochberg,
 // 1995): of the tests whose result is at most q, a share q are expected to be
 // false alarms. NaNs stay NaN and are not counted.

@@ -40,13 +40,3 @@ func KaplanMeier(times []float64, happened []bool) []Step {
 	}
 	return steps
 }
-
-// MedianSurvival returns the first time at which at most half survive, or NaN.
-func MedianSurvival(curve []Step) float64 {
-	for _, s := range curve {
-		if s.Survival <= 0.5+1e-12 { // the product of fractions may round above a half
-			return s.Time
-		}
-	}
-	return math.NaN()
-}

@@ -12,7 +12,7 @@ import (
 )
 
 // Axis describes one axis. Its range is that of the marks, with a little
-// room, unless Min is less than Max.
+// room, unless Min and Max make a range that can be drawn.
 type Axis struct {
 	Label    string
 	Min, Max float64
@@ -46,7 +46,7 @@ func drawable(v float64, log bool) bool { return math.Abs(v) < 1e300 && (!log ||
 
 func (a Axis) limits(e extent) (low, high float64) {
 	switch {
-	case a.Min < a.Max:
+	case a.Min < a.Max && drawable(a.Min, a.Log) && drawable(a.Max, a.Log) && a.Max-a.Min > 1e-10*math.Abs(a.Max)+1e-300:
 		return a.Min, a.Max
 	case a.Names != nil:
 		return -0.5, float64(max(1, len(a.Names))) - 0.5
@@ -55,7 +55,7 @@ func (a Axis) limits(e extent) (low, high float64) {
 	case e.empty():
 		return 0, 1
 	case a.Log:
-		room := max(1.1, math.Pow(e.max/e.min, 0.04))
+		room := max(1.1, min(10, math.Pow(e.max/e.min, 0.04)))
 		if a.Tight && e.min < e.max {
 			room = 1
 		}
@@ -120,18 +120,14 @@ func (a Axis) apply(s *surface, out *plot.Axis, e extent, length vg.Length, hori
 
 // linearTicks marks at most about n round values.
 func linearTicks(low, high, n float64) []plot.Tick {
-	power := math.Floor(math.Log10((high - low) / n))
-	step := math.Pow(10, power)
-	for _, m := range []float64{1, 2, 5, 10} {
-		count := math.Floor(high/(m*step)+1e-9) - math.Ceil(low/(m*step)-1e-9) + 1
-		if count < 2 && m > 1 {
-			step *= math.Floor(m / 2) // the previous multiple: a lone tick gives no scale
+	unit := math.Pow(10, math.Floor(math.Log10((high-low)/n)))
+	step := unit
+	for _, m := range []float64{2, 5, 10} {
+		coarser := m * unit
+		if (high-low)/step <= n || math.Floor(high/coarser+1e-9) <= math.Ceil(low/coarser-1e-9) { // a lone tick gives no scale
 			break
 		}
-		if (high-low)/(m*step) <= n || m == 10 {
-			step *= m
-			break
-		}
+		step = coarser
 	}
 	var ticks []plot.Tick
 	first := math.Ceil(low/step - 1e-9)
@@ -174,6 +170,8 @@ func Number(v float64, digits int) string {
 	switch {
 	case math.IsNaN(v):
 		return "–"
+	case math.IsInf(v, 0):
+		return strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(v, 'f', 0, 64), "+"))
 	case v == 0:
 		return "0"
 	case size < 1e-4 || size >= 1e12:

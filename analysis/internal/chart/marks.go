@@ -27,11 +27,13 @@ type frame struct {
 	panel   *Panel
 }
 
+// at places a point, at the panel's edge if it lies beyond a fixed range.
 func (f frame) at(x, y float64) (p vg.Point, ok bool) {
 	if !drawable(x, f.panel.X.Log) || !drawable(y, f.panel.Y.Log) {
 		return p, false
 	}
-	return vg.Point{X: f.X(f.plot.X.Norm(x)), Y: f.Y(f.plot.Y.Norm(y))}, true
+	within := func(share float64) float64 { return max(0, min(1, share)) }
+	return vg.Point{X: f.X(within(f.plot.X.Norm(x))), Y: f.Y(within(f.plot.Y.Norm(y)))}, true
 }
 
 func lineStyle(c Colour, width float64, dashed bool) draw.LineStyle {
@@ -128,6 +130,7 @@ type Dots struct {
 	X, Y   []float64
 	Colour Colour
 	Radius float64 // in points
+	Shift  float64 // to the right, in points
 }
 
 func (d Dots) extend(x, y *extent) { x.add(d.X...); y.add(d.Y...) }
@@ -142,7 +145,7 @@ func (d Dots) draw(f frame) {
 		}
 		spot := [2]int{int(float64(p.X) / d.Radius / 2), int(float64(p.Y) / d.Radius / 2)}
 		if drawn[spot]++; drawn[spot] <= 2 || len(d.X) < 500 {
-			f.Fill(disc(nil, p, vg.Length(d.Radius)))
+			f.Fill(disc(nil, p.Add(vg.Point{X: vg.Length(d.Shift)}), vg.Length(d.Radius)))
 		}
 	}
 }
