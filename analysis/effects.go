@@ -150,12 +150,18 @@ func (s *Study) byStrength() []effect {
 	return effects
 }
 
-// strongestFactors orders the factors by their largest effect.
-func (s *Study) strongestFactors() []*factor {
+// strongestFactors orders the factors by their largest effect on any of columns.
+func (s *Study) strongestFactors(columns []string) []*factor {
 	if len(s.factors) == 1 {
 		return s.factors
 	}
-	return distinct(append(each(s.byStrength(), func(e effect) *factor { return e.factor }), s.factors...))
+	if len(columns) == 1 && s.screens() {
+		if rows, err := s.Sensitivity(columns...); err == nil {
+			return each(s.rankFactors(rows, 0), func(i int) *factor { return s.factors[i] })
+		}
+	}
+	effects := slices.DeleteFunc(s.byStrength(), func(e effect) bool { return len(columns) > 0 && !slices.Contains(columns, e.column) })
+	return distinct(append(each(effects, func(e effect) *factor { return e.factor }), s.factors...))
 }
 
 // leading returns the n of columns that the factors change most, in their own order.

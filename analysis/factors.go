@@ -14,17 +14,18 @@ import (
 
 // factor is a varied parameter.
 type factor struct {
-	name   string
-	kind   table.Kind
-	values []float64 // by run; a place in names unless the kind is Float
-	names  []string
-	levels []float64 // the distinct values, rising
-	log    bool
+	name     string
+	kind     table.Kind
+	values   []float64 // by run; a place in names unless the kind is Float
+	names    []string
+	levels   []float64 // the distinct values, rising
+	log      bool
+	from, to float64 // its planned range, in a sampled design
 }
 
 // newFactor takes the rows of column in the given order.
 func newFactor(planned results.Factor, column *table.Column, order []int) *factor {
-	f := &factor{name: planned.Name, kind: column.Kind}
+	f := &factor{name: planned.Name, kind: column.Kind, from: planned.From, to: planned.To}
 	places := map[string]int{}
 	for _, i := range order {
 		switch f.kind {
@@ -201,7 +202,7 @@ func (s *Study) treatments(by string) (*grouping, error) {
 	case len(s.factors) > 1 && s.manifest.Points <= mostLines:
 		return s.byPoint(), nil
 	default:
-		f = s.strongestFactors()[0]
+		f = s.strongestFactors(s.Outcomes())[0]
 	}
 	if len(f.levels) > mostLines {
 		return s.byFactor(f, 5), nil

@@ -98,7 +98,7 @@ func (s *Study) headline() []string {
 	return lines
 }
 
-// mostSensitive names the factor that matters most to each of n outcomes.
+// mostSensitive names the factors that matter most to each of n outcomes.
 func (s *Study) mostSensitive(n int) (lines []string) {
 	columns := s.leading(s.Outcomes(), n)
 	rows, err := s.Sensitivity(columns...)
@@ -108,14 +108,18 @@ func (s *Study) mostSensitive(n int) (lines []string) {
 	measure := when(s.manifest.Experiment.Design.Kind == results.Saltelli, "total index") + when(s.manifest.Experiment.Design.Kind == results.Morris, "μ*")
 	for c, column := range columns {
 		var strongest []string
-		for _, i := range s.rankFactors(rows, c)[:min(2, len(s.factors))] {
-			if value := rows.Columns[4].Floats[i]; value > 0 {
-				strongest = append(strongest, fmt.Sprintf("%s (%s %s)", rows.Columns[1].Texts[i], measure, number(value)))
+		order, values, margins := s.rankFactors(rows, c), rows.Columns[4].Floats, rows.Columns[5].Floats
+		weakest := order[len(order)-1] // chance lifts every factor alike, so this one sets the floor
+		for _, i := range order[:min(2, len(order))] {
+			if values[i]-margins[i] > values[weakest]+margins[weakest] {
+				strongest = append(strongest, fmt.Sprintf("%s (%s %s)", rows.Columns[1].Texts[i], measure, chart.Number(values[i], 2)))
 			}
 		}
+		line := "No parameter clearly matters more than the others to " + column + "."
 		if strongest != nil {
-			lines = append(lines, column+" depends most on "+strings.Join(strongest, ", then on ")+".")
+			line = column + " depends most on " + strings.Join(strongest, ", then on ") + "."
 		}
+		lines = append(lines, line)
 	}
 	return lines
 }

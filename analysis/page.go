@@ -130,6 +130,8 @@ func (s *Study) describeDesign() string {
 	}
 	varied := each(s.factors, func(f *factor) string {
 		switch n := len(f.levels); {
+		case f.from < f.to:
+			return f.name + " (" + chart.Number(f.from, 6) + " to " + chart.Number(f.to, 6) + ")"
 		case n == 0:
 			return f.name
 		case n > mostLines && f.numeric():
@@ -160,7 +162,7 @@ func (s *Study) findingsBlocks() (lead, details []block, err error) {
 	outcome := "An outcome is a run's mean over " + s.windowPhrase() + " of its ticks."
 	switch {
 	case s.screens():
-		d, err := s.sensitivityDisplay(24)
+		d, err := s.sensitivityDisplay(12)
 		if err != nil {
 			return nil, nil, err
 		}

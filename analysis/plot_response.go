@@ -10,13 +10,13 @@ import (
 	"github.com/picoworld/picoworld/experiments/results"
 )
 
-// chooseFactors returns the named factors, or else the n that matter most, in the design's order.
-func (s *Study) chooseFactors(names []string, n int) ([]*factor, error) {
+// chooseFactors returns the named factors, or else the n that matter most to columns, in the design's order.
+func (s *Study) chooseFactors(names []string, n int, columns []string) ([]*factor, error) {
 	if len(s.factors) == 0 {
 		return nil, refuse("%s varies no parameter: vary one with `picoworld sweep --vary`", s.folder.Dir)
 	}
 	if len(names) == 0 {
-		top := s.strongestFactors()[:min(n, len(s.factors))]
+		top := s.strongestFactors(columns)[:min(n, len(s.factors))]
 		return slices.DeleteFunc(slices.Clone(s.factors), func(f *factor) bool { return !slices.Contains(top, f) }), nil
 	}
 	return inParallel(len(names), func(i int) (*factor, error) { return s.factor(names[i]) })
@@ -31,7 +31,7 @@ func (s *Study) outcomesToDraw(names []string, n int) ([]string, error) {
 }
 
 func (s *Study) response(req Request) (*Figure, error) {
-	factors, err := s.chooseFactors(req.X, 24/max(1, min(24, len(req.Y))))
+	factors, err := s.chooseFactors(req.X, 24/max(1, min(24, len(req.Y))), req.Y)
 	if err != nil {
 		return nil, err
 	}
@@ -138,11 +138,11 @@ func (c curve) draw(panel *chart.Panel, data *table.Rows, mostDots int) {
 }
 
 func (s *Study) heatmap(req Request) (*Figure, error) {
-	factors, err := s.chooseFactors(req.X, 2)
+	columns, err := s.outcomesToDraw(req.Y, 1)
 	if err != nil {
 		return nil, err
 	}
-	columns, err := s.outcomesToDraw(req.Y, 1)
+	factors, err := s.chooseFactors(req.X, 2, columns)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +151,7 @@ func (s *Study) heatmap(req Request) (*Figure, error) {
 	}
 	limit := 100
 	if s.manifest.Experiment.Design.Kind != results.Grid {
-		limit = max(2, min(16, int(math.Sqrt(float64(len(s.runs))/5))))
+		limit = max(2, min(16, int(math.Sqrt(float64(len(s.independent(indexes(len(s.runs)))))/3))))
 	}
 	across, up := s.byFactor(factors[0], limit), s.byFactor(factors[1], limit)
 	cells := make([]stats.Moments, len(across.groups)*len(up.groups))
@@ -242,9 +242,10 @@ func (s *Study) sensitivityBars(req Request) (*Figure, error) {
 		panel.Add(whiskers)
 		f.chart.Panels = append(f.chart.Panels, panel)
 	}
-	if len(columns) > 1 {
-		f.chart.Columns = 2
+	f.chart.Columns = min(len(columns), 2)
+	if len(columns)%3 == 0 {
+		f.chart.Columns = 3
 	}
-	f.chart.Aspect = 0.3 + 0.05*float64(min(n, 20))
+	f.chart.Aspect = (0.13 + 0.028*float64(min(n, 20))) * max(1.4, float64(f.chart.Columns))
 	return f, nil
 }

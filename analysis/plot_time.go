@@ -171,25 +171,21 @@ func (s *Study) manaHolders(req Request) (*Figure, error) {
 	f.chart.Legend.Keys = []chart.Key{
 		{Label: "in entities", Colour: inEntities, Shape: chart.Block}, {Label: "on the ground", Colour: onGround, Shape: chart.Block},
 	}
-	most := 0.0
 	for _, i := range spaced(indexes(len(g.groups)), 9) {
 		ticks, entities, _ := courses[false][i].trace(0)
 		_, ground, _ := courses[false][i].trace(1)
 		held, total := make([]float64, len(ticks)), make([]float64, len(ticks))
 		for t, tick := range ticks {
 			held[t], total[t] = entities[t].Mean()/millionths, (entities[t].Mean()+ground[t].Mean())/millionths
-			most = max(most, total[t])
 			f.Data.Text(g.heading(i)).Int(int64(tick)).Int(int64(entities[t].N)).Float(held[t]).Float(ground[t].Mean() / millionths)
 		}
-		f.chart.Panels = append(f.chart.Panels, chart.Panel{Title: g.heading(i), X: timeAxis, Marks: []chart.Mark{
+		f.chart.Panels = append(f.chart.Panels, chart.Panel{Title: g.heading(i), X: timeAxis, Y: chart.Axis{Label: "mana", Zero: true}, Marks: []chart.Mark{
 			chart.Band{X: ticks, Low: make([]float64, len(ticks)), High: held, Colour: inEntities},
 			chart.Band{X: ticks, Low: held, High: total, Colour: onGround},
 			chart.Line{X: ticks, Y: total, Colour: chart.Ink, Width: 0.7},
 		}})
 	}
-	for i := range f.chart.Panels {
-		f.chart.Panels[i].Y = chart.Axis{Label: "mana", Max: most * 1.05, Zero: true}
-	}
+	f.chart.ShareRanges = true
 	if len(f.chart.Panels) > 2 {
 		f.chart.Aspect = 0.68
 	}
@@ -243,6 +239,7 @@ func (s *Study) phase(req Request) (*Figure, error) {
 		}
 		f.chart.Panels = append(f.chart.Panels, panel)
 	}
+	f.chart.ShareRanges = true
 	return f, err
 }
 

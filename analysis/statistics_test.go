@@ -236,3 +236,8 @@ func TestIdleParametersOfASampledDesignShowNoEffect(t *testing.T) {
 		t.Errorf("q is %v, but only the first two parameters matter", q)
 	}
 }
+
+func TestFindingsDoNotMistakeChanceForSensitivity(t *testing.T) {
+	page, _ := report(t, sampled(results.Morris, 4, 20).write(t))
+	wantText(t, page, "grass depends most on x0 (μ* 3), then on x1 (μ* 1).", "No parameter clearly matters more than the others to sheep.")
+}

@@ -31,7 +31,7 @@ func Ordered(i, n int) Colour {
 	if n < 3 {
 		return Category(i)
 	}
-	return Viridis(0.88 * float64(i) / float64(n-1))
+	return Viridis(0.82 * float64(i) / float64(n-1))
 }
 
 // Fade returns c at an opacity from 0 to 1.

@@ -30,11 +30,12 @@ const (
 
 // Figure is a grid of panels, filled row by row.
 type Figure struct {
-	Panels  []Panel
-	Columns int     // 0 chooses
-	Aspect  float64 // a panel's height over its width; 0 chooses
-	Legend  Legend
-	Scale   *ColourBar
+	Panels      []Panel
+	Columns     int     // 0 chooses
+	Aspect      float64 // a panel's height over its width; 0 chooses
+	ShareRanges bool    // each panel's axes cover the marks of all
+	Legend      Legend
+	Scale       *ColourBar
 }
 
 // Panel is one pair of axes and what is drawn on them.
@@ -134,7 +135,11 @@ func (f *Figure) draw(s *surface, page draw.Canvas) {
 	insets := make([]vg.Rectangle, len(f.Panels))
 	cell := vg.Point{X: page.Size().X / vg.Length(columns), Y: page.Size().Y / vg.Length(rows)}
 	for i := range f.Panels {
-		plots[i] = f.Panels[i].plot(s, cell)
+		covered := f.Panels[i : i+1]
+		if f.ShareRanges {
+			covered = f.Panels
+		}
+		plots[i] = f.Panels[i].plot(s, cell, covered)
 		inner := plots[i].DataCanvas(page)
 		insets[i] = vg.Rectangle{Min: inner.Min.Sub(page.Min), Max: page.Max.Sub(inner.Max)}
 		left[i%columns] = max(left[i%columns], insets[i].Min.X)
@@ -173,13 +178,15 @@ func (f *Figure) draw(s *surface, page draw.Canvas) {
 	}
 }
 
-// plot sets the panel up for a cell of about the given size.
-func (p *Panel) plot(s *surface, cell vg.Point) *plot.Plot {
+// plot sets the panel up for a cell of about the given size, with axes that cover the marks of some panels.
+func (p *Panel) plot(s *surface, cell vg.Point, covered []Panel) *plot.Plot {
 	out := plot.New()
 	out.BackgroundColor, out.TextHandler = nil, s.letters
 	x, y := newExtent(p.X.Log), newExtent(p.Y.Log)
-	for _, m := range p.Marks {
-		m.extend(&x, &y)
+	for _, other := range covered {
+		for _, m := range other.Marks {
+			m.extend(&x, &y)
+		}
 	}
 	p.X.apply(s, &out.X, x, cell.X, true)
 	p.Y.apply(s, &out.Y, y, cell.Y, false)
