@@ -25,7 +25,8 @@ func Findings(dir string, w io.Writer) error {
 // WriteFindings writes a small table of what varied and what that changed.
 func (s *Study) WriteFindings(w io.Writer) error {
 	const mostPoints, mostColumns = 20, 7
-	heading, d := "Means across runs, over "+s.windowPhrase()+" of each run:", display{}
+	heading := "Means across runs, over " + s.windowPhrase() + " of each run:"
+	var d display
 	switch {
 	case len(s.runs) == 0:
 		_, err := fmt.Fprintln(w, s.headline()[0])
