@@ -41,7 +41,11 @@ func Parse(file *source.File, include func(from *source.File, name string) (*sou
 		}
 		m.merge(&p)
 	}
-	return m.finish()
+	model, err := m.finish()
+	if err == nil {
+		model.File = file
+	}
+	return model, err
 }
 
 // unit is one file of a model.

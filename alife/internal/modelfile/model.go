@@ -28,8 +28,9 @@ type Code struct {
 // Model is a model file merged with its includes, whose declarations and
 // rules come first. Every list keeps the order written.
 type Model struct {
-	Summary      string // summary:
-	Ticks, Every int    // zero if absent
+	File         *source.File // the one that includes the rest
+	Summary      string       // summary:
+	Ticks, Every int          // zero if absent
 	Record       []Name
 	Params       []Param
 	Conserved    []Name

@@ -1,0 +1,286 @@
+package compile
+
+import (
+	"fmt"
+	"math"
+
+	"go.starlark.net/syntax"
+
+	"github.com/picoworld/picoworld/alife/internal/kernel"
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+var augmented = map[syntax.Token]syntax.Token{
+	syntax.PLUS_EQ: syntax.PLUS, syntax.MINUS_EQ: syntax.MINUS, syntax.STAR_EQ: syntax.STAR,
+	syntax.SLASH_EQ: syntax.SLASH, syntax.SLASHSLASH_EQ: syntax.SLASHSLASH, syntax.PERCENT_EQ: syntax.PERCENT,
+}
+
+// assignment is `target = value`, or `target op= value`, for all of a variable
+// or for one element.
+type assignment struct {
+	op    syntax.Token // EQ, or the operator
+	value value
+	index *value
+	at    source.Pos
+}
+
+func (s *scope) assign(stmt *syntax.AssignStmt) {
+	a, target := assignment{op: stmt.Op, at: s.pos(stmt)}, stmt.LHS
+	if op, ok := augmented[stmt.Op]; ok {
+		a.op = op
+	}
+	a.value = s.expr(stmt.RHS)
+	if indexed, ok := target.(*syntax.IndexExpr); ok {
+		index := s.handy(s.number(s.expr(indexed.Y)))
+		a.index, a.value, target = &index, s.handy(a.value), indexed.X
+	}
+	switch target := target.(type) {
+	case *syntax.Ident:
+		s.assignName(target.Name, a)
+	case *syntax.DotExpr:
+		var of value
+		if acts := s.apart(func(s *scope) { of = s.expr(target.X) }); len(acts) > 0 {
+			a.value = s.snapshot(a.value)
+			*s.block = append(*s.block, acts...)
+		}
+		s.assignThrough(of, target.Name.Name, s.pos(target.Name), a)
+	default:
+		refuse(a.at, "only a name, an attribute such as other.health, or an element such as v[0] can be assigned, one at a time")
+	}
+}
+
+// result returns what a variable that now holds old will hold.
+func (s *scope) result(old func() value, a assignment) value {
+	if a.index == nil && a.op == syntax.EQ {
+		return a.value
+	}
+	if a.index == nil {
+		return s.operate(a.op, old(), a.value).like(a.value)
+	}
+	whole := old()
+	return s.replaced(whole, *a.index, func(item value) value {
+		return s.result(func() value { return item.like(whole) }, assignment{op: a.op, value: a.value})
+	}).like(a.value)
+}
+
+// replaced returns a vector with one element changed by f.
+func (s *scope) replaced(whole, index value, f func(value) value) value {
+	place := s.place(whole, index)
+	return mapItems(len(whole.items), func(i int) value {
+		return s.choose(s.compare(kernel.Equal, place, constant(float64(i))), f(whole.items[i]), whole.items[i])
+	})
+}
+
+// place checks an index into a vector, and returns it counted from the start.
+func (s *scope) place(whole, index value) value {
+	if whole.kind != vector {
+		whole.mistake("a vector")
+	}
+	return s.handy(s.element(mapItems(len(whole.items), func(i int) value { return constant(float64(i)) }), index))
+}
+
+func (s *scope) assignName(name string, a assignment) {
+	for b := s.bound; b != nil; b = b.outer {
+		if b.name == name {
+			refuse(a.at, fmt.Sprintf("%s cannot be assigned here; use another name", name))
+		}
+	}
+	sym, declared := s.symbols[name]
+	switch {
+	case s.frame.locals[name] != nil:
+	case sym.attribute != nil:
+		s.assignThrough(s.owner(sym.attribute, a.at), name, a.at, a)
+		return
+	case declared || propertyNamed(name) != nil && propertyNamed(name).reserved:
+		refuseAssignment(name, sym, a.at)
+	}
+	s.setLocal(name, a.at, s.result(func() value {
+		l := s.frame.locals[name]
+		if l == nil {
+			refuse(a.at, fmt.Sprintf("%s has no value to change; set it first, or declare it under attributes:%s", name, source.Suggest(name, s.symbolNames())))
+		}
+		// Changing a local is no use of it.
+		defer func(read bool) { l.read = read }(l.read)
+		return s.readLocal(l, a.at).like(value{at: a.at, label: name})
+	}, a))
+}
+
+func refuseAssignment(name string, sym symbol, at source.Pos) {
+	switch {
+	case sym.what == aQuantity:
+		refuse(at, name+" is conserved, so only verbs move it: graze, eat, give and drop, or absorb and burn in an open world")
+	case sym.what == aParameter:
+		refuse(at, name+" is a parameter, which is fixed for the run; to change it, copy it to an attribute of the world")
+	case name == "x" || name == "y" || name == "z":
+		refuse(at, name+" is a position; change it with move or move_to, or give your variable another name")
+	case sym.what != "":
+		refuse(at, fmt.Sprintf("%s is %s, which cannot be assigned; use another name", name, sym.what))
+	}
+	refuse(at, name+" is kept by the engine, and cannot be assigned; use another name")
+}
+
+func (s *scope) assignThrough(of value, name string, at source.Pos, a assignment) {
+	if of.kind == communityName && of.community.influence != nil {
+		s.write(s.memory(of, name, at), theWorld, a)
+		return
+	}
+	sym := s.symbols[name]
+	attr := sym.attribute
+	if attr == nil {
+		if sym.what == aQuantity || propertyNamed(name) != nil {
+			refuseAssignment(name, sym, at)
+		}
+		s.unknownAttribute(of, name, at)
+	}
+	if attr.capability {
+		refuse(at, name+" is a capability, which always follows its formula; assign to what it is made of")
+	}
+	if of.kind == typeName {
+		s.writeTypeValue(of, attr, a)
+		return
+	}
+	if of.kind != reference {
+		of.mistake("an entity, a cell, a sector, a type or the world")
+	}
+	has := s.has(attr, of, at)
+	if attr.ambient && of.realm == state.Entities && attr.bearers.And(of.types).Empty() {
+		refuse(at, fmt.Sprintf("%s comes from the surroundings; assign it there, as in world.%[1]s, sector.%[1]s or container.%[1]s", name))
+	}
+	if !of.isMember() {
+		of = s.handy(of)
+		if of.maybeNone {
+			of.ref, of.maybeNone = &kernel.Need{Of: of.ref, What: of.name()}, false
+			of.risky = true
+		}
+	}
+	s.when(s.not(has), at, func(s *scope) {
+		s.emit(kernel.Refuse(fmt.Sprintf("%s has no attribute %s to assign; test its type first, with `in`", of.name(), name)), at)
+	})
+	s.write(attr, of, a)
+}
+
+// fit returns a value in the shape of an attribute.
+func (s *scope) fit(attr *attribute, v value) value {
+	want := s.shapeOf(attr)
+	if _, learnt := s.shapes[attr.name]; attr.guessed && s.learning && !learnt && v.kind != none {
+		s.shapes[attr.name] = v.shape()
+	}
+	if v.kind == none {
+		s.learn(emptied, attr.name)
+	}
+	fitted, ok := s.as(v, want)
+	if !ok {
+		refuse(v.at, fmt.Sprintf("%s holds %s, so it cannot be given %s", attr.name, want, v.shape()))
+	}
+	return fitted
+}
+
+// write assigns to an attribute of a reference that has it.
+func (s *scope) write(attr *attribute, of value, a assignment) {
+	base := func() value { return s.base(attr, of).like(value{at: a.at, label: attr.name}) }
+	if of.isMember() || of.realm == state.Globe && s.alone {
+		s.put(attr, of, s.confined(attr, of, s.fit(attr, s.result(base, a))), true)
+	} else if a.op == syntax.EQ && a.index == nil {
+		s.put(attr, of, s.confined(attr, of, s.fit(attr, a.value)), false)
+	} else {
+		s.accumulate(attr, s.snapshot(of), a)
+	}
+	if attr.name == sizeName && of.realm == state.Entities && s.plan.Containers {
+		s.emit(kernel.StillFits{Of: of.ref}, a.at)
+	}
+}
+
+// put stores a value in an attribute's columns. If agreed, all who write to one row write the same.
+func (s *scope) put(attr *attribute, of, v value, agreed bool) {
+	s.putIn(s.columnsOf(attr, of.realm), attr.maybeNone, of, v, agreed)
+}
+
+func (s *scope) putIn(columns []int, maybeNone bool, of, v value, agreed bool) {
+	parts := []value{v}
+	if v.kind == vector {
+		of, parts = s.snapshot(of), s.snapshot(v).items
+	} else if of.isMember() && v.far {
+		parts[0] = s.snapshot(v)
+	}
+	site, _ := s.site() // one site, so that one writer wins the whole vector
+	for i, part := range parts {
+		n := s.storable(part.like(v), maybeNone)
+		if of.isMember() {
+			s.emit(&kernel.SetOwn{Column: columns[i], Value: n}, v.at)
+		} else {
+			s.emit(&kernel.Write{Site: site, Realm: of.realm, Column: columns[i], Target: of.ref, Value: n, Agreed: agreed || part.slots == 0}, v.at)
+		}
+	}
+}
+
+// storable returns a value as a column holds it, checked.
+func (s *scope) storable(v value, maybeNone bool) kernel.Num {
+	switch {
+	case v.kind == reference && v.realm == state.Entities:
+		s.layout.ByID = true
+		return &kernel.Whole{Fact: kernel.IDOf, Of: v.ref}
+	case v.kind == reference:
+		return s.row(v).num
+	case !maybeNone && v.kind != none:
+		v = s.present(v)
+	}
+	if _, known := v.known(); known || v.kind != number || v.bounds != nil && !math.IsInf(v.bounds.hi-v.bounds.lo, 0) {
+		return v.stored()
+	}
+	return s.numeric(&kernel.Finite{Of: v.num, MayBeNone: maybeNone}, factsOf(v)).num
+}
+
+// accumulate combines everybody's values into others' attribute, then confines it once.
+func (s *scope) accumulate(attr *attribute, of value, a assignment) {
+	whole := s.base(attr, of).like(value{at: a.at, label: attr.name})
+	s.result(func() value { return whole }, a) // for its checks
+	op, combine := operations[a.op]
+	if !combine && a.op != syntax.EQ {
+		refuse(a.at, fmt.Sprintf("%s= cannot be shared between several writers; write it out with =", a.op))
+	}
+	inherits := attr.typeValues != nil && of.realm == state.Entities
+	if inherits || whole.kind == vector {
+		a.value = s.snapshot(a.value)
+	}
+	if inherits {
+		s.put(attr, of, whole, true)
+	}
+	for i, column := range s.columnsOf(attr, of.realm) {
+		part, chosen := a.value, always(true)
+		if a.index != nil {
+			chosen = s.compare(kernel.Equal, s.place(whole, *a.index), constant(float64(i)))
+		} else if part.kind == vector {
+			part = part.items[i].like(part)
+		}
+		s.when(chosen, a.at, func(s *scope) {
+			site, _ := s.site()
+			write := &kernel.Write{Site: site, Realm: of.realm, Column: column, Target: of.ref, Combine: combine, Op: op}
+			if part = s.number(part); combine && op == kernel.Subtract {
+				part, write.Op = s.arithmetic(kernel.Subtract, constant(0), part), kernel.Add
+			}
+			write.Value = s.storable(part, false)
+			s.emit(write, a.at)
+		})
+	}
+	if lo, hi := s.limits(attr, of); lo.kind != nothing || hi.kind != nothing {
+		s.put(attr, of, s.confined(attr, of, whole).like(whole), true)
+	}
+}
+
+// writeTypeValue changes the value that a type's instances and descendants inherit.
+func (s *scope) writeTypeValue(of value, attr *attribute, a assignment) {
+	t := s.typeOf(of)
+	if attr.byType[t.number] == nil || attr.byType[t.number].Value == nil || attr.ambient {
+		refuse(a.at, fmt.Sprintf("%s does not declare a value for %s, so there is none to change", t.Name.Text, attr.name))
+	}
+	s.learn(typeValue, attr.name)
+	if attr.typeValues == nil {
+		return // this attempt will be followed by one that knows
+	}
+	v := s.fit(attr, s.result(func() value { return s.typicalOf(attr, t).like(of) }, a))
+	if a.op != syntax.EQ && !s.alone && !s.oneByOne {
+		refuse(a.at, fmt.Sprintf("a type's value can take %s= only in a rule for world, or one_by_one", a.op))
+	}
+	s.putIn(s.typeColumns(attr, t), false, theWorld, v, false)
+}

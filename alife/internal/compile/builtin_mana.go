@@ -1,0 +1,147 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/picoworld/picoworld/alife/internal/kernel"
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+// quantity returns the conserved quantity that the argument of= names.
+func (c *call) quantity(i int) int {
+	name := cmp.Or(c.word(i), "mana")
+	if c.symbols[name].what != aQuantity {
+		refuse(c.pos(c.exprs[i]), name+" is not conserved"+cmp.Or(source.Suggest(name, c.layout.Quantities), "; list it under conserved:"))
+	}
+	return c.symbols[name].quantity
+}
+
+// passing emits a transfer between the actor and a target. The amount and of= are the arguments from i on.
+func (c *call) passing(verb state.Verb, inward bool, target value, i int) value {
+	quantity := c.quantity(i + 1)
+	a := action{verb: &kernel.Pass{Verb: verb, Quantity: quantity, Inward: inward}, target: target, amounts: c.args[i : i+1], gives: kernel.Moved}
+	switch {
+	case target.kind == nothing:
+		a.own = true
+	case target.realm == c.actor.realm:
+		a.contest = kernel.ForBoth
+	case inward:
+		a.contest = kernel.ForTarget
+	default:
+		a.own = verb == state.Drop
+	}
+	if inward && target.kind != nothing {
+		c.competes(target, map[bool]string{true: " of " + c.layout.Quantities[quantity]}[quantity > 0])
+	}
+	return c.act(a)
+}
+
+func withGround(verb state.Verb, inward bool) func(*call) value {
+	return func(c *call) value { return c.passing(verb, inward, c.cellOf(c.entity()), 0) }
+}
+
+func withTarget(verb state.Verb, inward bool) func(*call) value {
+	return func(c *call) value {
+		c.actorIn(placeRealms...)
+		return c.passing(verb, inward, c.target(0, placeRealms...), 1)
+	}
+}
+
+func withOutside(verb state.Verb, inward bool) func(*call) value {
+	return func(c *call) value {
+		c.actorIn(placeRealms...)
+		if q := c.quantity(1); !c.isOpen(q) && !c.editor {
+			refuse(c.at, fmt.Sprintf("%s would change the world's total of %s, which is closed; write `%[2]s: open` under world:, or use %s, which keeps it in the world",
+				c.builtin.name(), c.layout.Quantities[q], map[bool]string{true: "graze", false: "drop"}[inward]))
+		}
+		return c.passing(verb, inward, value{}, 0)
+	}
+}
+
+// killing emits a verb that ends a life.
+func (c *call) killing(verb state.Verb, cause string, a action) value {
+	if c.changes++; !c.entity().isMember() || a.target.kind != nothing {
+		c.kills++
+	}
+	a.verb, a.gives = &kernel.Kill{Verb: verb, Cause: c.cause(cmp.Or(cause, c.builtin.name()))}, kernel.Moved
+	if a.target.kind != nothing {
+		a.contest = kernel.ForBoth
+		c.competes(a.target, "")
+	}
+	return c.act(a)
+}
+
+func die(c *call) value { return c.killing(state.Die, c.word(0), action{own: true}) }
+
+func devour(c *call) value {
+	return c.killing(state.Devour, "", action{target: c.target(0, state.Entities)})
+}
+
+func fight(c *call) value {
+	return c.killing(state.Fight, "", action{target: c.target(0, state.Entities), nums: []value{c.num(1, 0.5)}})
+}
+
+func flee(c *call) value {
+	c.entity()
+	return c.act(action{verb: kernel.Flee{}, target: c.target(0, state.Entities), amounts: c.args[1:2], gives: kernel.Moved, contest: kernel.ForBoth})
+}
+
+// making prepares a verb that makes an entity of the type in an argument or,
+// if that is not given, of the actor's.
+func (c *call) making(i int, cause string) (kernel.Making, action) {
+	c.changes++
+	a := action{gives: kernel.Made, made: c.actor.types}
+	if c.has(i) {
+		if c.args[i].kind != typeName {
+			c.args[i].mistake("a type")
+		}
+		a.made, a.nums = c.args[i].types, []value{c.present(c.args[i])}
+	}
+	a.made = a.made.And(c.everyType)
+	if _, named := c.args[i].known(); named {
+		c.learn(made, c.typeOf(c.args[i]).Name.Text)
+	}
+	return kernel.Making{Types: c.typeList(a.made), Cause: c.cause(cmp.Or(cause, c.builtin.name()))}, a
+}
+
+func bud(c *call) value {
+	c.entity()
+	making, a := c.making(1, "")
+	a.verb, a.amounts = &kernel.Birth{Making: making, Verb: state.Bud}, []value{c.num(0, 0)}
+	return c.act(a)
+}
+
+func mate(c *call) value {
+	c.entity()
+	c.program.Sexual = true
+	making, a := c.making(3, "")
+	a.verb, a.target = &kernel.Birth{Making: making, Verb: state.Mate}, c.target(0, state.Entities)
+	a.amounts, a.contest = []value{c.num(1, 0), c.num(2, 0)}, kernel.ForBoth
+	return c.act(a)
+}
+
+// gestating gives entities what a pregnancy needs.
+func (c *call) gestating() {
+	c.entity()
+	c.special(state.Sire)
+	c.program.Sexual, c.layout.ByID = true, true
+}
+
+func conceive(c *call) value {
+	c.gestating()
+	return c.act(action{verb: kernel.Conceive{}, target: c.target(0, state.Entities), gives: kernel.Success})
+}
+
+func deliver(c *call) value {
+	c.gestating()
+	making, a := c.making(1, "")
+	a.verb, a.amounts = &kernel.Birth{Making: making, Verb: state.Mate, Delivery: true}, []value{c.num(0, 0)}
+	return c.act(a)
+}
+
+func miscarry(c *call) value {
+	c.gestating()
+	return c.act(action{verb: kernel.Miscarry{}, gives: kernel.Success})
+}

@@ -1,0 +1,254 @@
+package compile
+
+import (
+	"cmp"
+	"math"
+
+	"go.starlark.net/syntax"
+
+	"github.com/picoworld/picoworld/alife/internal/kernel"
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+type indexKey struct {
+	types state.TypeSet
+	form  kernel.Form
+}
+
+func (c *compiler) indexing(types state.TypeSet, form kernel.Form) kernel.Indexing {
+	key := indexKey{types, form}
+	if _, ok := c.indexes[key]; !ok {
+		c.indexes[key] = len(c.indexes)
+	}
+	return kernel.Indexing{Number: c.indexes[key], Types: c.typeList(types), Form: form}
+}
+
+// membersOf returns those of a source's elements that belong to a community.
+func membersOf(group *community, from kernel.Source, f facts) *setValue {
+	v := &setValue{source: from, realm: group.realm, types: group.types, facts: f}
+	if group.test == nil {
+		return v
+	}
+	return v.where(group.test)
+}
+
+func (c *call) group(i int) *community {
+	group := asCommunity(c.args[i])
+	if group.realm == state.Globe {
+		refuse(c.args[i].at, "there is one world, so it makes no set; write world alone")
+	}
+	return group
+}
+
+func every(c *call) value {
+	c.me("every", c.at)
+	group := c.group(0)
+	return membersOf(group, &kernel.Every{Realm: group.realm, Types: c.typeList(group.types)}, facts{}).value()
+}
+
+// nearby compiles around, if byCell, or near.
+func nearby(byCell bool) func(*call) value {
+	return func(c *call) value {
+		centre, group, radius := c.handy(c.actorIn(placeRealms...)), c.group(0), c.handy(c.num(1, 0))
+		f, cell := factsOf(centre, radius), c.cellOf(centre)
+		var skip kernel.Ref
+		if centre.realm == state.Entities {
+			skip = centre.ref
+		}
+		within := func(s *scope, other value) value {
+			return s.compare(kernel.AtMost, s.length(s.offsets(centre, other)), radius)
+		}
+		if group.realm == state.Sectors {
+			refuse(c.args[0].at, "sectors are not found by distance; use sector.neighbours()")
+		}
+		if group.realm == state.Ground {
+			cells := &kernel.Cells{Centre: cell.ref, Reach: radius.num, SkipsOwn: centre.realm == state.Ground}
+			if byCell {
+				return membersOf(group, cells, f).value()
+			}
+			// No centre within the radius is more than half a cell beyond it, counting from the asker's cell.
+			cells.Reach = c.choose(c.compare(kernel.Less, radius, constant(0)), radius, c.arithmetic(kernel.Add, radius, constant(0.5))).num
+			return membersOf(group, cells, f).where(within).value()
+		}
+		if k, known := radius.known(); byCell && known && k >= 0 && k < 1 && !c.oneByOne {
+			return membersOf(group, &kernel.Cellmates{Indexing: c.indexing(group.types, kernel.Pooled), Cell: cell.ref, Skip: skip}, f).value()
+		}
+		origin, form := centre, kernel.ByPoint
+		if byCell {
+			origin, form = cell, kernel.ByCell
+			within = func(s *scope, other value) value {
+				dz := s.offsets(cell, s.cellOf(other))[kernel.Z]
+				return s.compare(kernel.AtMost, s.apply("abs", func(a, _ float64) float64 { return math.Abs(a) }, dz), radius)
+			}
+		} else {
+			c.continuous()
+		}
+		p := c.point(origin)
+		v := membersOf(group, &kernel.Nearby{Indexing: c.indexing(group.types, form), X: p[0].num, Y: p[1].num, Radius: radius.num, Skip: skip}, f)
+		if c.layout.Grid.Layers > 1 {
+			v = v.where(within)
+		}
+		return v.value()
+	}
+}
+
+// linkKind returns the number of the kind of link that an argument names.
+func (c *call) linkKind(i int) int {
+	kind := c.word(i)
+	if !c.knows(linkKind, kind) {
+		known := c.learnt(linkKind)
+		// A library may ask about links that this model never makes.
+		if at := c.pos(c.exprs[i]); at.File == c.model.File || source.Suggest(kind, known) != "" {
+			refuse(at, "no rule makes a link called "+kind+cmp.Or(source.Suggest(kind, known), "; make one with link(other, "+kind+")"))
+		}
+	}
+	return numberOf(&c.layout.LinkKinds, kind)
+}
+
+func (c *call) tied(ties kernel.Tie, kind int) value {
+	c.bonded()
+	of := c.entity()
+	return (&setValue{source: &kernel.Bonded{Of: of.ref, Ties: ties, Kind: kind}, types: c.everyType, facts: factsOf(of)}).value()
+}
+
+func bonded(tie kernel.Tie) func(*call) value {
+	return func(c *call) value {
+		if c.exprs[0] == nil {
+			return c.tied(kernel.Outward|kernel.Inward|kernel.Contents|kernel.Container, kernel.AnyKind)
+		}
+		return c.tied(tie, c.linkKind(0))
+	}
+}
+
+func contentsOf(c *call) value {
+	of := c.actorIn(state.Entities, state.Sectors)
+	if of.realm == state.Entities {
+		return c.tied(kernel.Contents, kernel.AnyKind)
+	}
+	all := &setValue{source: &kernel.Every{Types: c.typeList(c.everyType)}, types: c.everyType}
+	return all.where(func(s *scope, item value) value { return s.equal(s.sectorOf(item), of) }).value()
+}
+
+func neighbours(c *call) value {
+	of := c.actorIn(state.Sectors)
+	_, lists := c.borders()
+	return (&setValue{source: &kernel.Listed{Of: of.ref, Lists: lists}, realm: state.Sectors, facts: factsOf(of)}).value()
+}
+
+func length(c *call) value {
+	if v := c.args[0]; v.kind == vector {
+		return constant(float64(len(v.items)))
+	}
+	return c.count(c.asSet(c.args[0]))
+}
+
+func statistic(which kernel.Statistic) func(*call) value {
+	return func(c *call) value {
+		v := c.args[0]
+		if v.kind != vector || which == kernel.SD || v.items[0].kind == vector {
+			return c.reduce(which, v)
+		}
+		if which == kernel.Mean {
+			return c.arithmetic(kernel.Divide, c.fold(kernel.Add, v), constant(float64(len(v.items))))
+		}
+		return c.fold(kernel.Add, v)
+	}
+}
+
+// quantifier compiles any, if some is set, or all.
+func quantifier(some bool) func(*call) value {
+	return func(c *call) value {
+		if v := c.args[0]; v.kind == vector {
+			result := always(!some)
+			for _, item := range v.items {
+				result = c.join(some, result, c.truth(item))
+			}
+			return result
+		}
+		found := c.truth(c.count(c.asSet(c.args[0]).where(func(s *scope, item value) value {
+			if some {
+				return s.truth(item)
+			}
+			return s.not(s.truth(item))
+		})))
+		if some {
+			return found
+		}
+		return c.not(found)
+	}
+}
+
+func extreme(op kernel.Op) func(*call) value {
+	return func(c *call) value {
+		v, key := c.args[0], c.function(2)
+		if more := c.args[3:]; len(more) > 0 {
+			v = vectorOf(append([]value{v}, more...)).like(v)
+		}
+		switch {
+		case key != nil && op == kernel.Most:
+			return c.lowest(c.asSet(v), func(s *scope, item value) value { return s.operate(syntax.MINUS, constant(0), key(s, item)) })
+		case key != nil:
+			return c.lowest(c.asSet(v), key)
+		case len(c.args) > 3:
+			total := c.number(v.items[0])
+			for _, item := range v.items[1:] {
+				total = c.arithmetic(op, total, c.number(item))
+			}
+			return total
+		case v.kind == vector:
+			return c.fold(op, v)
+		case op == kernel.Most:
+			return c.reduce(kernel.Largest, v)
+		}
+		return c.reduce(kernel.Smallest, v)
+	}
+}
+
+func nearestOf(c *call) value {
+	self := c.actorIn(placeRealms...)
+	return c.lowest(c.asSet(c.args[0]), func(s *scope, item value) value {
+		return s.through(item.like(c.args[0]), func(item value) value { return s.length(s.offsets(self, item)) })
+	})
+}
+
+func pick(c *call) value {
+	v, weight := c.asSet(c.args[0]), c.function(1)
+	if c.typical {
+		return c.lowest(v, func(*scope, value) value { return constant(0) })
+	}
+	return c.one(v, func(o opened) (kernel.Ref, facts) {
+		var w value
+		if weight != nil {
+			w = o.inner.number(weight(o.inner, o.item))
+		}
+		site, drawn := c.drawing("pick", c.at)
+		f := o.using(w)
+		_, pooled := o.source.(*kernel.Cellmates)
+		switch {
+		case f.slots == 0 && (v.realm != state.Globe || weight != nil):
+			return &kernel.PickShared{Site: site, Set: o.set, Weight: w.num}, f.and(drawn)
+		case pooled && weight == nil && len(o.set.Filters) == 0:
+			return &kernel.PickCellmate{Site: site, Set: o.set}, f.and(drawn)
+		}
+		return &kernel.Best{Site: site, Set: o.set, Score: w.num, Race: weight != nil}, f.and(drawn)
+	})
+}
+
+func claim(pair bool) func(*call) value {
+	return func(c *call) value {
+		name := c.builtin.name()
+		c.mustAct(name, c.at)
+		v := c.things(c.args[0], name)
+		if pair && (!c.self.isMember() || c.self.realm != v.realm) {
+			refuse(c.at, "pair matches the members of a rule with others like them; to take something else, use claim")
+		}
+		c.contests = append(c.contests, contest{name, v.realm, v.types, c.at})
+		result := c.newLocal(name, refer(nil, v.realm, v.types, facts{}))
+		result.types, result.maybeNone = v.types, true
+		listed := c.open(v).set
+		site, _ := c.site()
+		c.emit(&kernel.Claim{Site: site, Set: listed, Pair: pair, Result: result.column}, c.at)
+		return c.load(result)
+	}
+}

@@ -1,0 +1,243 @@
+package compile
+
+import (
+	"fmt"
+	"math"
+
+	"go.starlark.net/syntax"
+
+	"github.com/picoworld/picoworld/alife/internal/kernel"
+)
+
+// maxWork bounds the expressions in a model, after inlining.
+const maxWork = 1_000_000
+
+// maxVector bounds the length of a vector.
+const maxVector = 1024
+
+// expr compiles an expression. Its verbs are emitted, in the order written,
+// and the value reads their results.
+func (s *scope) expr(e syntax.Expr) value {
+	at := s.pos(e)
+	s.work++
+	v := s.bare(e)
+	if s.work > maxWork || v.cost > maxCost {
+		refuse(at, "the model is past the limit of its size once functions and capabilities are written out; keep results that are used often in attributes")
+	}
+	v.at, v.label = at, spell(e)
+	return v
+}
+
+func (s *scope) bare(e syntax.Expr) value {
+	switch e := e.(type) {
+	case *syntax.ParenExpr:
+		return s.expr(e.X)
+	case *syntax.Literal:
+		return s.literal(e)
+	case *syntax.Ident:
+		return s.identifier(e.Name, s.pos(e))
+	case *syntax.DotExpr:
+		return s.dot(s.expr(e.X), e.Name.Name, s.pos(e.Name))
+	case *syntax.UnaryExpr:
+		return s.unary(e)
+	case *syntax.BinaryExpr:
+		return s.binary(e)
+	case *syntax.CondExpr:
+		return s.conditional(s.truth(s.expr(e.Cond)), e.True, e.False)
+	case *syntax.CallExpr:
+		return s.call(e, true)
+	case *syntax.ListExpr:
+		return s.list(e, e.List)
+	case *syntax.TupleExpr:
+		return s.list(e, e.List)
+	case *syntax.IndexExpr:
+		operands := s.operands(e.X, e.Y)
+		return s.element(operands[0], operands[1])
+	case *syntax.Comprehension:
+		return s.comprehension(e)
+	case *syntax.SliceExpr:
+		refuse(s.pos(e), "slices are not part of the language; list the elements, as in [v[0], v[1]]")
+	}
+	refuse(s.pos(e), "this is not part of the model language; `picoworld help language` lists what is")
+	return value{}
+}
+
+// spell returns a short spelling of an expression, or "".
+func spell(e syntax.Expr) string {
+	switch e := e.(type) {
+	case *syntax.Ident:
+		return e.Name
+	case *syntax.Literal:
+		return e.Raw
+	case *syntax.DotExpr:
+		return spell(e.X) + "." + e.Name.Name
+	case *syntax.CallExpr:
+		return spell(e.Fn) + "(…)"
+	case *syntax.ParenExpr:
+		return spell(e.X)
+	}
+	return ""
+}
+
+func (s *scope) literal(e *syntax.Literal) value {
+	switch v := e.Value.(type) {
+	case int64:
+		return constant(float64(v))
+	case float64:
+		if !math.IsInf(v, 0) {
+			return constant(v)
+		}
+	case string:
+		return s.text(v)
+	}
+	refuse(s.pos(e), "this number is too large")
+	return value{}
+}
+
+// operands compiles expressions in order. Those before one that acts keep the
+// values they had before it did.
+func (s *scope) operands(exprs ...syntax.Expr) []value {
+	values := make([]value, len(exprs))
+	for i, e := range exprs {
+		acts := s.apart(func(s *scope) { values[i] = s.expr(e) })
+		if len(acts) == 0 {
+			continue
+		}
+		for j, earlier := range values[:i] {
+			if earlier.kind != set {
+				values[j] = s.snapshot(earlier)
+			}
+		}
+		*s.block = append(*s.block, acts...)
+	}
+	return values
+}
+
+func (s *scope) list(e syntax.Expr, exprs []syntax.Expr) value {
+	if len(exprs) == 0 || len(exprs) > maxVector {
+		refuse(s.pos(e), fmt.Sprintf("a list has a fixed length, from 1 to the limit of %d; to keep a changing group of entities, use link()", maxVector))
+	}
+	items := s.operands(exprs...)
+	for _, item := range items {
+		if item.kind == set || item.kind == nothing {
+			item.mistake("a single value")
+		}
+	}
+	return vectorOf(items)
+}
+
+func (s *scope) element(of, index value) value {
+	if of.kind != vector {
+		if of.kind == set {
+			refuse(of.at, "a set has no order to index; take one of it with pick, nearest, min or max")
+		}
+		of.mistake("a vector")
+	}
+	index = s.number(index)
+	size := float64(len(of.items))
+	if k, ok := index.known(); ok {
+		if k != math.Floor(k) || k < -size || k >= size {
+			refuse(index.at, fmt.Sprintf("the index %v is not a whole number from 0 to %v", k, size-1))
+		}
+		return of.items[int(k+size)%len(of.items)]
+	}
+	first := of.items[0]
+	for _, item := range of.items {
+		if first.kind == none || first.kind == boolean && item.kind == number {
+			first = item
+		}
+	}
+	if first.kind == vector {
+		return mapItems(len(first.items), func(j int) value {
+			column := mapItems(len(of.items), func(i int) value { return s.element(of.items[i], constant(float64(j))) })
+			return s.element(column, index)
+		})
+	}
+	node, result := &kernel.Element{Index: index.num}, first
+	for _, item := range of.items {
+		item, ok := s.as(item, first.shape())
+		if !ok || item.kind == communityName {
+			refuse(item.at, "to be indexed by a number that varies, a list must hold values of one kind")
+		}
+		result.types, result.maybeNone = result.types.Or(item.types), result.maybeNone || item.maybeNone
+		if item.kind == reference {
+			item = s.row(item)
+		}
+		node.Items = append(node.Items, item.stored())
+	}
+	v := s.held(first.kind, node, factsOf(of, index).failing())
+	v.types, v.maybeNone = result.types, result.maybeNone
+	if first.kind == reference {
+		return atRow(v, first.realm, result.types)
+	}
+	return v
+}
+
+// conditional compiles `a if test else b`, in which either side may act.
+func (s *scope) conditional(test value, a, b syntax.Expr) value {
+	var sides [2]value
+	var blocks [2]kernel.Block
+	s.exclusive(test, func(i int) {
+		blocks[i] = s.apart(func(s *scope) { sides[i] = s.expr([2]syntax.Expr{a, b}[i]) })
+	})
+	return s.afterEither(test, sides, blocks)
+}
+
+// afterEither emits one of two blocks, and returns the matching value.
+func (s *scope) afterEither(test value, sides [2]value, blocks [2]kernel.Block) value {
+	if len(blocks[0])+len(blocks[1]) > 0 {
+		test = s.snapshot(test)
+		s.branch(test, sides[0].at, blocks[0], blocks[1], false)
+		// Each side reads locals that only its own members have set.
+		sides[0].risky, sides[1].risky = true, true
+	}
+	return s.choose(test, sides[0], sides[1])
+}
+
+// logic compiles `and` and `or`. As in Python they give one of their operands,
+// if the two are of one kind.
+func (s *scope) logic(e *syntax.BinaryExpr) value {
+	a, or := s.expr(e.X), e.Op == syntax.OR
+	var b value
+	acts := s.apart(func(s *scope) { b = s.expr(e.Y) })
+	if a.shape() != b.shape() && b.kind != none || a.kind == boolean || a.kind == set {
+		a, b = s.truth(a).like(a), s.truth(b).like(b)
+		if len(acts) == 0 {
+			return s.join(or, a, b)
+		}
+	}
+	if s.block != nil && (len(acts) > 0 || !a.cheap()) {
+		a = s.snapshot(a)
+	}
+	if or {
+		return s.afterEither(s.truth(a), [2]value{a, b}, [2]kernel.Block{nil, acts})
+	}
+	return s.afterEither(s.truth(a), [2]value{b, a}, [2]kernel.Block{acts, nil})
+}
+
+// join returns `a or b`, or `a and b`, of two conditions.
+func (s *scope) join(or bool, a, b value) value {
+	if k, ok := a.known(); ok {
+		if (k != 0) == or {
+			return a
+		}
+		return b
+	}
+	if k, ok := b.known(); ok && ((k != 0) != or) {
+		return a
+	}
+	return s.logical(&kernel.Logic{Or: or, Eager: b.cheap(), A: a.cond, B: b.cond}, factsOf(a, b))
+}
+
+func (s *scope) and(a, b value) value { return s.join(false, a, b) }
+func (s *scope) or(a, b value) value  { return s.join(true, a, b) }
+
+func (s *scope) not(v value) value {
+	if k, ok := v.known(); ok {
+		return always(k == 0)
+	}
+	if inner, ok := v.cond.(kernel.Not); ok {
+		return s.logical(inner.Of, v.facts)
+	}
+	return s.logical(kernel.Not{Of: v.cond}, factsOf(v))
+}

@@ -1,0 +1,204 @@
+package compile
+
+import (
+	"fmt"
+	"maps"
+
+	"github.com/picoworld/picoworld/alife/internal/kernel"
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+// frame is the locals of a rule, or of one inlined call of a function.
+type frame struct {
+	locals   map[string]*local
+	order    []*local
+	assigned map[*local]bool // on every way to the statement at hand
+	ended    bool            // no way leads to the statement at hand
+	halt     *local          // why a member is skipping statements, if any may
+	loops    int
+	function bool
+}
+
+func newFrame() *frame { return &frame{locals: map[string]*local{}, assigned: map[*local]bool{}} }
+
+// local is a variable with a column, or several, for the members of a rule.
+type local struct {
+	name    string
+	at      source.Pos
+	shape   shape
+	guessed bool // it has only been given None, and is taken for a number
+	read    bool
+
+	maybeNone bool
+	types     state.TypeSet
+	realm     state.Realm // of a set
+	column    int
+	items     []*local
+}
+
+// newLocal returns a local that can hold v.
+func (s *scope) newLocal(name string, v value) *local {
+	l := &local{name: name, at: v.at, shape: v.shape()}
+	next := func(count *int) {
+		l.column = *count
+		*count++
+	}
+	switch v.kind {
+	case nothing, communityName:
+		v.mistake("a value")
+	case vector:
+		for _, item := range v.items {
+			if item.kind == none {
+				item = noneOf(shape{kind: number})
+			}
+			l.items = append(l.items, s.newLocal(name, item.like(v)))
+		}
+	case reference:
+		next(&s.locals.Refs)
+	case set:
+		l.realm = v.set.realm
+		next(&s.locals.Sets)
+	default:
+		next(&s.locals.Nums)
+	}
+	return l
+}
+
+func (s *scope) load(l *local) value {
+	l.read = true
+	f := facts{slots: onMember, cost: 1}
+	var v value
+	switch l.shape.kind {
+	case vector:
+		return mapItems(len(l.items), func(i int) value { return s.load(l.items[i]) })
+	case set:
+		return (&setValue{source: kernel.Stored(l.column), realm: l.realm, types: l.types, facts: f}).value()
+	case reference:
+		v = refer(kernel.LocalRef(l.column), l.shape.realm, l.types, f)
+	default:
+		v = s.held(l.shape.kind, kernel.LocalNum(l.column), f)
+	}
+	v.types, v.maybeNone = l.types, l.maybeNone
+	return v
+}
+
+func (s *scope) store(l *local, v value) {
+	v, ok := s.as(v, l.shape)
+	if !ok || v.kind == set && v.set.realm != l.realm {
+		refuse(v.at, fmt.Sprintf("%s holds %s, so it cannot be given %s; use another name", l.name, l.shape, v.shape()))
+	}
+	l.maybeNone, l.types = l.maybeNone || v.maybeNone, l.types.Or(v.types)
+	switch v.kind {
+	case vector:
+		for i, item := range v.items {
+			s.store(l.items[i], item.like(v))
+		}
+	case reference:
+		s.emit(&kernel.SetRef{Local: l.column, Value: v.ref}, v.at)
+	case set:
+		l.types = l.types.Or(v.set.types)
+		s.emit(&kernel.Keep{Local: l.column, Set: s.open(s.things(v, "keeping a set in a name")).set}, v.at)
+	default:
+		s.emit(&kernel.SetNum{Local: l.column, Value: v.stored()}, v.at)
+	}
+}
+
+// snapshot returns a value that later statements cannot change.
+func (s *scope) snapshot(v value) value {
+	_, known := v.known()
+	_, fixed := v.ref.(kernel.Row)
+	switch {
+	case known, fixed, v.kind == none, v.kind == nothing, v.kind == communityName, v.isMember():
+		return v
+	case v.kind == vector:
+		return mapItems(len(v.items), func(i int) value { return s.snapshot(v.items[i].like(v)) }).like(v)
+	case v.kind == set && v.set.realm == state.Globe, v.kind == set && v.set.mapped:
+		return v
+	}
+	l := s.newLocal(v.name(), v)
+	s.store(l, v)
+	return s.load(l).like(v)
+}
+
+// handy returns a value that is cheap to evaluate again within a statement.
+func (s *scope) handy(v value) value {
+	if v.cost <= 1 || s.block == nil || v.kind == set {
+		return v
+	}
+	return s.snapshot(v)
+}
+
+// setLocal assigns to a name of the frame, declaring it if need be.
+func (s *scope) setLocal(name string, at source.Pos, v value) {
+	l := s.frame.locals[name]
+	if l == nil {
+		first, guessed := v, false
+		if v.kind == none {
+			learnt, ok := s.shapes[at.String()]
+			if guessed = !ok; guessed {
+				learnt = shape{kind: number}
+			}
+			first = noneOf(learnt)
+		}
+		l = s.newLocal(name, first)
+		l.at, l.guessed = at, guessed
+		s.frame.locals[name], s.frame.order = l, append(s.frame.order, l)
+	} else if v.kind == vector {
+		v = s.snapshot(v) // its elements may be made of one another
+	}
+	if _, learnt := s.shapes[l.at.String()]; l.guessed && s.learning && !learnt && v.kind != none {
+		s.shapes[l.at.String()] = v.shape()
+	}
+	s.frame.assigned[l] = true
+	s.store(l, v)
+}
+
+func (s *scope) readLocal(l *local, at source.Pos) value {
+	if l.guessed && s.learning {
+		refuse(at, "not known yet")
+	}
+	if !s.frame.assigned[l] && !s.frame.ended {
+		refuse(at, fmt.Sprintf("%s may have no value here; give it one before the `if` or `for` that sets it", l.name))
+	}
+	return s.load(l)
+}
+
+// flow is what is known on reaching a statement.
+type flow struct {
+	assigned map[*local]bool
+	ended    bool
+}
+
+func (f *frame) flow() flow { return flow{maps.Clone(f.assigned), f.ended} }
+
+func (f *frame) resume(from flow) { f.assigned, f.ended = maps.Clone(from.assigned), from.ended }
+
+// merge joins another way into the one at hand.
+func (f *frame) merge(other flow) {
+	switch {
+	case other.ended:
+	case f.ended:
+		f.resume(other)
+	default:
+		maps.DeleteFunc(f.assigned, func(l *local, _ bool) bool { return !other.assigned[l] })
+	}
+}
+
+// widen allows for whatever later rounds of a loop may assign to a local.
+func (l *local) widen(everyType state.TypeSet) {
+	l.maybeNone, l.types = true, l.types.Or(everyType).With(state.OutsideType)
+	for _, item := range l.items {
+		item.widen(everyType)
+	}
+}
+
+// close refuses a local that is never read: it is a misspelt attribute.
+func (s *scope) close() {
+	for _, l := range s.frame.order {
+		if !l.read && !s.learning && l.name[0] != '_' {
+			refuse(l.at, fmt.Sprintf("%s is set but never read, so it has no effect; if it should last, declare it under attributes:%s",
+				l.name, source.Suggest(l.name, s.symbolNames())))
+		}
+	}
+}

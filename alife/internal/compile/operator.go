@@ -1,0 +1,199 @@
+package compile
+
+import (
+	"fmt"
+	"math"
+
+	"go.starlark.net/syntax"
+
+	"github.com/picoworld/picoworld/alife/internal/kernel"
+)
+
+var operations = map[syntax.Token]kernel.Op{
+	syntax.PLUS: kernel.Add, syntax.MINUS: kernel.Subtract, syntax.STAR: kernel.Multiply, syntax.SLASH: kernel.Divide,
+}
+
+var relations = map[syntax.Token]kernel.Relation{
+	syntax.LT: kernel.Less, syntax.LE: kernel.AtMost, syntax.GE: kernel.AtLeast, syntax.GT: kernel.Greater,
+}
+
+func (s *scope) unary(e *syntax.UnaryExpr) value {
+	if e.X == nil || e.Op != syntax.NOT && e.Op != syntax.MINUS && e.Op != syntax.PLUS {
+		refuse(s.pos(e), fmt.Sprintf("%s before a value is not part of the language; write the arguments out", e.Op))
+	}
+	v := s.expr(e.X)
+	if e.Op == syntax.NOT {
+		return s.not(s.truth(v))
+	}
+	return s.operate(e.Op, constant(0), v)
+}
+
+func (s *scope) binary(e *syntax.BinaryExpr) value {
+	if e.Op == syntax.AND || e.Op == syntax.OR {
+		return s.logic(e)
+	}
+	operands := s.operands(e.X, e.Y)
+	a, b := operands[0], operands[1]
+	switch e.Op {
+	case syntax.EQL:
+		return s.equal(a, b)
+	case syntax.NEQ:
+		return s.not(s.equal(a, b))
+	case syntax.IN:
+		return s.contains(b, a)
+	case syntax.NOT_IN:
+		return s.not(s.contains(b, a))
+	default:
+	}
+	if relation, ok := relations[e.Op]; ok {
+		return s.compare(relation, s.number(a), s.number(b))
+	}
+	return s.operate(e.Op, a, b)
+}
+
+// operate applies an arithmetic operator, element by element to vectors.
+func (s *scope) operate(token syntax.Token, a, b value) value {
+	if a.kind == vector || b.kind == vector {
+		if a.kind == b.kind && len(a.items) != len(b.items) {
+			b.mistake(a.shape().String())
+		}
+		item := func(v value, i int) value {
+			if v.kind == vector {
+				return v.items[i].like(v)
+			}
+			return v
+		}
+		return mapItems(max(len(a.items), len(b.items)), func(i int) value { return s.operate(token, item(a, i), item(b, i)) })
+	}
+	a, b = s.number(a), s.number(b)
+	switch token {
+	case syntax.SLASHSLASH:
+		return s.apply("floor division", func(a, b float64) float64 { return math.Round((a - modulo(a, b)) / b) }, a, b)
+	case syntax.PERCENT:
+		return s.apply("remainder", modulo, a, b)
+	default:
+	}
+	op, ok := operations[token]
+	if !ok {
+		refuse(a.at, fmt.Sprintf("the operator %s is not part of the language", token))
+	}
+	return s.arithmetic(op, a, b)
+}
+
+// modulo is Python's %, whose result has the sign of b.
+func modulo(a, b float64) float64 {
+	if a >= 0 && a < 1<<53 && b >= 1 && b < 1<<53 && a == math.Floor(a) && b == math.Floor(b) {
+		return float64(int64(a) % int64(b)) // ten times as fast as math.Mod
+	}
+	m := math.Mod(a, b)
+	if m != 0 && (m < 0) != (b < 0) {
+		m += b
+	}
+	return m + 0 // never −0
+}
+
+// arithmetic combines two numbers.
+func (s *scope) arithmetic(op kernel.Op, a, b value) value {
+	x, knowA := a.known()
+	y, knowB := b.known()
+	if result := op.Apply(x, y); knowA && knowB && math.Abs(result) <= math.MaxFloat64 {
+		return constant(result)
+	}
+	f := factsOf(a, b)
+	if op == kernel.Divide && (!knowB || y == 0) {
+		f = f.failing()
+	}
+	v := s.numeric(&kernel.Arithmetic{Op: op, A: a.num, B: b.num, Lenient: s.lenient}, f)
+	if p, q := a.bounds, b.bounds; p != nil && q != nil && (op != kernel.Divide || q.lo > 0 || q.hi < 0) {
+		corners := [4]float64{op.Apply(p.lo, q.lo), op.Apply(p.lo, q.hi), op.Apply(p.hi, q.lo), op.Apply(p.hi, q.hi)}
+		if lo, hi := min(corners[0], corners[1], corners[2], corners[3]), max(corners[0], corners[1], corners[2], corners[3]); lo <= hi {
+			v.bounds = &interval{lo, hi}
+		}
+	}
+	return v
+}
+
+// apply calls a portable function of one or two numbers.
+func (s *scope) apply(name string, f func(a, b float64) float64, args ...value) value {
+	node := &kernel.Function{Name: name, Of: f, A: args[0].num, Lenient: s.lenient}
+	a, known := args[0].known()
+	b := a
+	if len(args) > 1 {
+		var ok bool
+		b, ok = args[1].known()
+		node.B, known = args[1].num, known && ok
+	}
+	if known && math.Abs(f(a, b)) <= math.MaxFloat64 {
+		return constant(f(a, b))
+	}
+	return s.numeric(node, factsOf(args...).failing())
+}
+
+func (s *scope) compare(relation kernel.Relation, a, b value) value {
+	x, knowA := a.known()
+	y, knowB := b.known()
+	if knowA && knowB {
+		return always(relation.Holds(x, y))
+	}
+	if a.slots == 0 {
+		a, b, relation = b, a, relation.Flipped()
+	}
+	return s.logical(&kernel.Compare{Relation: relation, A: a.stored(), B: b.stored()}, factsOf(a, b))
+}
+
+func (s *scope) equal(a, b value) value {
+	if a.kind == none {
+		a, b = b, a
+	}
+	if b.kind == none {
+		return s.isNone(a)
+	}
+	var alike bool
+	if a, alike = s.as(a, b.shape()); !alike {
+		b, alike = s.as(b, a.shape())
+	}
+	switch {
+	case !alike && a.kind == reference && b.community != nil:
+		refuse(b.at, fmt.Sprintf("to test membership write `%s in %s`", a.name(), b.name()))
+	case !alike || a.kind == set || a.kind == communityName || a.kind == nothing:
+		refuse(b.at, fmt.Sprintf("%s cannot be compared with %s", a.shape(), b.shape()))
+	case a.kind == reference:
+		return s.logical(&kernel.Same{A: a.ref, B: b.ref}, factsOf(a, b))
+	case a.kind == vector:
+		all := always(true)
+		for i := range a.items {
+			all = s.and(all, s.equal(a.items[i].like(a), b.items[i].like(b)))
+		}
+		return all
+	}
+	return s.or(s.compare(kernel.Equal, a, b), s.bothNone(a, b))
+}
+
+func (s *scope) bothNone(a, b value) value {
+	if !a.maybeNone || !b.maybeNone {
+		return always(false)
+	}
+	return s.and(s.isNone(a), s.isNone(b))
+}
+
+// contains returns `item in group`.
+func (s *scope) contains(group, item value) value {
+	switch {
+	case group.community != nil:
+		return s.belongs(item.reference(group.community.realm), group.community)
+	case group.kind == vector:
+		found := always(false)
+		for _, candidate := range group.items {
+			if item.kind == reference && candidate.kind != reference {
+				found = s.or(found, s.contains(candidate, item))
+			} else {
+				found = s.or(found, s.equal(item, candidate))
+			}
+		}
+		return found
+	case group.kind == set:
+		return s.truth(s.count(group.set.where(func(s *scope, element value) value { return s.equal(element, item) })))
+	}
+	group.mistake("a community, a set or a list")
+	return value{}
+}

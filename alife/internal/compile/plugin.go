@@ -1,0 +1,130 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/picoworld/picoworld/alife/internal/kernel"
+	"github.com/picoworld/picoworld/alife/internal/modelfile"
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/alife/plugin"
+	"github.com/picoworld/picoworld/genome"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+// pluginUse is a plug-in as one module of one genome uses it.
+type pluginUse struct {
+	plugin.Module
+	module *module
+	genome *genomeUse
+}
+
+// pluginFunction is a name that plug-ins give to rules.
+type pluginFunction struct {
+	uses      []*pluginUse
+	functions []plugin.Function
+}
+
+// declarePlugin makes a module's plug-in, and returns how many genes it has.
+func (c *compiler) declarePlugin(g *genomeUse, m *module) int {
+	all := plugin.All()
+	i := slices.IndexFunc(all, func(p plugin.Plugin) bool { return p.Name == m.Plugin.Text })
+	if i < 0 {
+		var names []string
+		for _, p := range all {
+			names = append(names, p.Name)
+		}
+		refuse(m.Plugin.Pos, "this program has no plug-in called "+m.Plugin.Text+
+			cmp.Or(source.Suggest(m.Plugin.Text, names), "; run the model with the program that registers it"))
+	}
+	settings := map[string]float64{}
+	maps.Copy(settings, all[i].Settings)
+	for _, f := range m.Settings {
+		if _, ok := settings[f.Name.Text]; !ok {
+			refuse(f.Name.Pos, fmt.Sprintf("%s has no setting %s%s", m.Plugin.Text, f.Name.Text, source.Suggest(f.Name.Text, slices.Sorted(maps.Keys(settings)))))
+		}
+		settings[f.Name.Text] = c.constantNumber("a setting", f.Value, 0)
+	}
+	made, err := all[i].New(settings)
+	if err == nil && (made.Genes < 0 || made.Genes > genome.GeneLimit || m.Size != nil) {
+		err = fmt.Errorf("it sets its own size, from 0 to the limit of %d genes", genome.GeneLimit)
+	}
+	if err != nil {
+		refuse(m.Plugin.Pos, m.Plugin.Text+": "+err.Error())
+	}
+	m.plugin = &pluginUse{made, m, g}
+	zero, _ := modelfile.ParseExpr("0", m.Plugin.Pos)
+	for _, name := range made.State {
+		attr := modelfile.Attribute{Name: modelfile.Name{Text: name, Pos: m.Plugin.Pos}, Value: zero}
+		g.declarations = append(g.declarations, &declaration{Attribute: attr, number: c.lawNumber(m.Name.Pos), shape: shape{kind: number}})
+	}
+	for _, f := range made.Functions {
+		named := cmp.Or(c.plugins[f.Name], &pluginFunction{})
+		if builtinNamed(f.Name) != nil || c.functions[f.Name] != nil || slices.ContainsFunc(named.uses, func(u *pluginUse) bool { return u.genome == g }) {
+			refuse(m.Plugin.Pos, fmt.Sprintf("%s brings a function called %s, but that name is taken", m.Plugin.Text, f.Name))
+		}
+		named.uses, named.functions, c.plugins[f.Name] = append(named.uses, m.plugin), append(named.functions, f), named
+	}
+	return made.Genes
+}
+
+// pluginStep returns a call of a plug-in's code, without arguments or results.
+func (s *scope) pluginStep(use *pluginUse, name string, f func(*plugin.Bearer)) *kernel.Plugin {
+	site, _ := s.site()
+	step := &kernel.Plugin{Site: site, Name: name, Call: f, FirstGene: use.module.first, Genes: use.Genes}
+	for _, name := range use.State {
+		step.State = append(step.State, s.columnsOf(s.symbols[name].attribute, state.Entities)[0])
+	}
+	return step
+}
+
+func (s *scope) callPlugin(name string, at source.Pos, args []value) value {
+	s.mustAct(name, at)
+	s.acts++
+	named := s.plugins[name]
+	var numbers []kernel.Num
+	for _, arg := range args {
+		items := arg.items
+		if arg.kind != vector {
+			items = []value{arg}
+		}
+		for _, item := range items {
+			if item = s.number(item.like(arg)); item.far {
+				item = s.snapshot(item)
+			}
+			numbers = append(numbers, item.num)
+		}
+	}
+	var result *local
+	unserved := s.self.types
+	for i, use := range named.uses {
+		f := named.functions[i]
+		if !s.self.isMember() || s.self.realm != state.Entities || s.self.types.And(use.genome.bearers.types).Empty() {
+			continue
+		}
+		if len(numbers) != f.Args || result != nil && len(result.items) != f.Results {
+			refuse(at, fmt.Sprintf("%s takes %d numbers and gives %d for the genome %s, but is given %d here", name, f.Args, f.Results, use.genome.Name.Text, len(numbers)))
+		}
+		if result == nil {
+			result = s.newLocal(name, mapItems(f.Results, func(int) value { return constant(0) }))
+		}
+		step := s.pluginStep(use, name, f.Call)
+		step.Args, unserved = numbers, unserved.Not(use.genome.bearers.types)
+		for _, item := range result.items {
+			step.Results = append(step.Results, item.column)
+		}
+		s.when(s.belongs(s.self, use.genome.bearers), at, func(s *scope) { s.emit(step, at) })
+	}
+	if result == nil || !unserved.Empty() {
+		refuse(at, fmt.Sprintf("%s can be called only by a rule's own members, and only if each has the genome %s", name, named.uses[0].genome.Name.Text))
+	}
+	switch len(result.items) {
+	case 0:
+		return value{}
+	case 1:
+		return s.load(result.items[0])
+	}
+	return s.load(result)
+}

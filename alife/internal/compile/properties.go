@@ -1,0 +1,181 @@
+package compile
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/picoworld/picoworld/alife/internal/kernel"
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+// property is a name that the language gives a meaning: a value by itself, or
+// something that references in some realms have. A model may take the name
+// for its own use unless it is reserved.
+type property struct {
+	name, doc string
+	reserved  bool
+	value     func(s *scope, at source.Pos) value
+	realms    []state.Realm
+	of        func(s *scope, of value) value
+}
+
+var (
+	entityRealm = []state.Realm{state.Entities}
+	placeRealms = []state.Realm{state.Entities, state.Ground}
+	worldRealm  = []state.Realm{state.Globe}
+)
+
+var theWorld = value{kind: reference, ref: kernel.Row(0), realm: state.Globe, community: &community{name: "world", realm: state.Globe}, label: "world"}
+
+func fixed(v value) func(*scope, source.Pos) value {
+	return func(*scope, source.Pos) value { return v }
+}
+
+// properties is assigned in init because its entries refer back to it.
+var properties func() []property
+
+func init() { properties = sync.OnceValue(listProperties) }
+
+func listProperties() []property {
+	return []property{
+		{name: "True", reserved: true, value: fixed(always(true))},
+		{name: "False", reserved: true, value: fixed(always(false))},
+		{name: "None", reserved: true, value: fixed(noneValue)},
+		{name: "pi", doc: "3.14159…", value: fixed(constant(3.141592653589793))},
+		{name: "tick", doc: "The number of the tick that is running; 0 during set-up", reserved: true, value: func(s *scope, at source.Pos) value {
+			s.me("tick", at)
+			return s.numeric(kernel.Now{}, facts{cost: 1})
+		}},
+		{name: "self", doc: "Whoever runs the rule", reserved: true, value: func(s *scope, at source.Pos) value { return s.me("self", at) }},
+		{name: "world", doc: "The world, whose attributes are global", reserved: true, value: fixed(theWorld)},
+		{name: "ground", doc: "The community of cells", reserved: true, value: func(s *scope, _ source.Pos) value {
+			return value{kind: communityName, community: s.groundCommunity()}
+		}},
+		{name: "here", doc: "The cell that it is in", reserved: true, realms: placeRealms, of: (*scope).cellOf},
+		{name: "x", doc: "Its position, from 0 to the width. A cell's is its centre", reserved: true, realms: placeRealms, of: axis(kernel.X)},
+		{name: "y", doc: "Its position, from 0 to the height", reserved: true, realms: placeRealms, of: axis(kernel.Y)},
+		{name: "z", doc: "Its layer, from 0 at the top", realms: placeRealms, of: axis(kernel.Z)},
+		{name: "above", doc: "The cell one layer up, or None", realms: placeRealms, of: beside(kernel.ToAbove)},
+		{name: "below", doc: "The cell one layer down, or None", realms: placeRealms, of: beside(kernel.ToBelow)},
+		{name: "sector", doc: "The sector that holds the centre of its cell, or None; also the community of sectors", realms: placeRealms, of: (*scope).sectorOf, value: ownSector},
+		{name: "container", doc: "The entity that it is inside, or None", realms: entityRealm, of: func(s *scope, of value) value {
+			s.bonded()
+			return refer(&kernel.Follow{Way: kernel.ToContainer, Of: of.ref}, state.Entities, s.everyType, of.reading().and(facts{far: true})).orNone()
+		}},
+		{name: "id", doc: "A number that no other entity ever has", reserved: true, realms: entityRealm, of: whole(kernel.IDOf)},
+		{name: "type", doc: "Its exact type. To include descendants, test with `in`", realms: entityRealm, of: func(s *scope, of value) value {
+			v := s.held(typeName, &kernel.Whole{Fact: kernel.TypeOf, Of: of.ref}, of.reading())
+			v.types = of.types
+			return v
+		}},
+		{name: "index", doc: "Its place among the founders of its type, from 0; None for anyone else", realms: entityRealm, of: kept(state.Index)},
+		{name: "generation", doc: "0 for a founder, and one more than its parent's for a child", realms: entityRealm, of: whole(kernel.GenerationOf)},
+		{name: "family", doc: "The id of the founder that it descends from, through the parents who gave birth", realms: entityRealm, of: kept(state.Family)},
+		{name: "born", doc: "The tick at which it was created", realms: entityRealm, of: kept(state.Born)},
+		{name: "offspring", doc: "How many children it has had", realms: entityRealm, of: kept(state.Offspring)},
+		{name: "pregnant", doc: "Whether it has conceived and not yet delivered", realms: entityRealm, of: func(s *scope, of value) value {
+			return s.not(s.isNone(kept(state.Sire)(s, of)))
+		}},
+		{name: "width", doc: "`world.width` is the number of columns", realms: worldRealm, of: func(s *scope, _ value) value { return constant(float64(s.layout.Grid.Width)) }},
+		{name: "height", doc: "`world.height` is the number of rows", realms: worldRealm, of: func(s *scope, _ value) value { return constant(float64(s.layout.Grid.Height)) }},
+		{name: "layers", doc: "`world.layers` is the number of layers", realms: worldRealm, of: func(s *scope, _ value) value { return constant(float64(s.layout.Grid.Layers)) }},
+	}
+}
+
+func propertyNamed(name string) *property {
+	all := properties()
+	if i := slices.IndexFunc(all, func(p property) bool { return p.name == name }); i >= 0 {
+		return &all[i]
+	}
+	return nil
+}
+
+func propertyNames() []string {
+	var names []string
+	for _, p := range properties() {
+		names = append(names, p.name)
+	}
+	return names
+}
+
+// placed makes a new entity's place: apply before a law reads where it is.
+func (s *scope) placed(of value) {
+	if s.laws != nil && of.isMember() {
+		s.laws.need(placeLaw)
+	}
+}
+
+// cellOf returns the cell that an entity is in, or a cell itself.
+func (s *scope) cellOf(of value) value {
+	if of.realm == state.Ground {
+		return of
+	}
+	s.placed(of)
+	return refer(kernel.CellOf{Of: of.ref}, state.Ground, state.TypeSet{}, of.facts.and(facts{far: !of.isMember(), cost: 1}))
+}
+
+func axis(a kernel.Axis) func(*scope, value) value {
+	return func(s *scope, of value) value { return s.coordinate(of, a) }
+}
+
+func (s *scope) coordinate(of value, a kernel.Axis) value {
+	if a == kernel.Z && s.layout.Grid.Layers == 1 {
+		return constant(0)
+	}
+	if s.placed(of); of.realm == state.Entities && a != kernel.Z {
+		s.continuous()
+	}
+	return s.numeric(&kernel.Coordinate{Axis: a, Realm: of.realm, Of: of.ref}, of.reading())
+}
+
+func beside(way kernel.Way) func(*scope, value) value {
+	return func(s *scope, of value) value {
+		cell := s.cellOf(of)
+		next := refer(&kernel.Follow{Way: way, Of: cell.ref}, state.Ground, state.TypeSet{}, factsOf(cell)).orNone()
+		if ground := s.groundCommunity(); ground.test != nil {
+			return s.choose(s.belongs(next, ground), next, noneValue)
+		}
+		return next
+	}
+}
+
+func (s *scope) sectorOf(of value) value {
+	cell := s.cellOf(of)
+	v := refer(&kernel.Follow{Way: kernel.ToSector, Of: cell.ref}, state.Sectors, state.TypeSet{}, factsOf(cell))
+	v.maybeNone = s.plan.SectorOf == nil || s.gaps
+	return v
+}
+
+var sectorCommunity = &community{name: "sector", realm: state.Sectors}
+
+// ownSector is the bare name `sector`, which is also the community.
+func ownSector(s *scope, at source.Pos) value {
+	if s.layout.Sectors == 0 {
+		refuse(at, "this model has no sectors; declare them under sectors:")
+	}
+	v := value{kind: communityName}
+	if self := s.self; self.kind == reference && self.realm == state.Sectors {
+		v = self
+	} else if self.kind == reference && self.realm != state.Globe {
+		v = s.sectorOf(self)
+	}
+	v.community = sectorCommunity
+	return v
+}
+
+func whole(fact kernel.Fact) func(*scope, value) value {
+	return func(s *scope, of value) value {
+		v := s.numeric(&kernel.Whole{Fact: fact, Of: of.ref}, of.reading())
+		v.maybeNone = of.types.Has(state.OutsideType)
+		return v
+	}
+}
+
+func kept(column state.Special) func(*scope, value) value {
+	return func(s *scope, of value) value {
+		v := s.numeric(&kernel.Load{Realm: state.Entities, Column: s.special(column), Of: of.ref}, of.reading())
+		v.maybeNone = column == state.Index || column == state.Sire || of.types.Has(state.OutsideType)
+		return v
+	}
+}

@@ -1,0 +1,324 @@
+package compile
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/picoworld/picoworld/alife/internal/kernel"
+	"github.com/picoworld/picoworld/alife/internal/modelfile"
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/keyed"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+// leaf is a rule, with the community it is for.
+type leaf struct {
+	*modelfile.Rule
+	name      string // of its call sites
+	community *community
+	rivals    []*community // for whom another rule of its name replaces it
+	setup     bool
+	editor    bool
+}
+
+// leaves resolves the rules of a schedule. A group's for: is the default of those in it.
+func (c *compiler) leaves(rules []modelfile.Rule, outer []modelfile.Name, setup bool, into map[*modelfile.Rule]*leaf, order *[]*leaf) {
+	for i := range rules {
+		rule, names := &rules[i], outer
+		if len(rule.For) > 0 {
+			names = rule.For
+		}
+		if rule.Do == nil {
+			c.leaves(rule.Rules, names, setup, into, order)
+			continue
+		}
+		if len(names) == 0 {
+			refuse(rule.Pos, "this rule needs for:, naming a type, an influence, ground or world")
+		}
+		l := &leaf{Rule: rule, name: rule.Name.Text, community: c.communities(names), setup: setup}
+		ordinal := 1
+		for _, earlier := range *order {
+			if earlier.Name.Text == "" && earlier.community.name == l.community.name {
+				ordinal++
+			}
+			if l.name != "" && earlier.Name.Text == l.name && earlier.community.realm == l.community.realm {
+				rival(earlier, l)
+			}
+		}
+		if l.name == "" {
+			l.name = fmt.Sprintf("%s %d", l.community.name, ordinal)
+		}
+		if setup {
+			l.name = "setup " + l.name
+		}
+		into[rule], *order = l, append(*order, l)
+	}
+}
+
+// rival settles which of two rules of one name holds for those whom both are
+// for: a community that comes and goes beats a fixed one, a narrower one beats
+// a wider, and otherwise the later rule wins.
+func rival(earlier, later *leaf) {
+	a, b := earlier.community, later.community
+	if a.name == b.name && earlier.Pos.File == later.Pos.File {
+		refuse(later.Name.Pos, fmt.Sprintf("there is already a rule called %s for %s, on line %d; rename one", later.name, b.name, earlier.Pos.Line))
+	}
+	narrower := a.types != b.types && a.types.Not(b.types).Empty()
+	if a.realm == state.Entities && (a.test != nil && b.test == nil || (a.test != nil) == (b.test != nil) && narrower) {
+		later.rivals = append(later.rivals, a)
+	} else {
+		earlier.rivals = append(earlier.rivals, b)
+	}
+}
+
+func changeNamed(event string) (state.Change, bool) {
+	i := slices.Index(state.ChangeNames[:], event)
+	return state.Change(max(i, 0)), i >= 0
+}
+
+func (c *compiler) declareEvents() {
+	c.rules = map[*modelfile.Rule]*leaf{}
+	var setup, rules []*leaf
+	c.leaves(c.model.Setup, nil, true, c.rules, &setup)
+	c.leaves(c.model.Rules, nil, false, c.rules, &rules)
+	for _, l := range slices.Concat(setup, rules) {
+		if _, lifecycle := changeNamed(l.Event.Text); lifecycle {
+			c.announces = true
+		} else if l.Event.Text != "" && c.events[l.Event.Text] == nil {
+			c.events[l.Event.Text] = new([]*kernel.Handler)
+		}
+	}
+}
+
+// compileSchedule compiles tick 0 and every later tick.
+func (c *compiler) compileSchedule(creation []kernel.StateChange) {
+	outside := &kernel.Composite{Name: "interventions"}
+	for i, in := range c.opts.Interventions {
+		if in.For.Text == "" {
+			in.For.Text = "world"
+		}
+		rule := c.rule(&leaf{Rule: &modelfile.Rule{Pos: start(in.Do), Do: in.Do}, name: fmt.Sprintf("intervention %d", i+1), community: c.communityNamed(in.For)})
+		rule.Ticks = append([]int{}, slices.Sorted(slices.Values(in.Ticks))...)
+		outside.Components = append(outside.Components, rule)
+	}
+	c.plan.Setup = &kernel.Composite{Name: "setup", Components: append(creation, c.composite("rules", c.model.Setup), outside)}
+	tick := &kernel.Composite{Name: "world", Components: []kernel.StateChange{outside}}
+	for _, g := range c.genomes {
+		if !g.bearers.types.Empty() {
+			tick.Components = append(tick.Components, c.genomeSchedule(g))
+		}
+	}
+	tick.Components = append(tick.Components, c.composite("rules", c.model.Rules))
+	c.plan.Schedule = tick
+	if edit := c.opts.Edit; edit != nil {
+		c.program.Edit = c.rule(&leaf{Rule: &modelfile.Rule{Pos: start(edit), Do: edit}, name: "edit", community: theWorld.community, editor: true})
+	}
+}
+
+func (c *compiler) composite(name string, rules []modelfile.Rule) *kernel.Composite {
+	group := &kernel.Composite{Name: name}
+	for i := range rules {
+		switch rule := &rules[i]; {
+		case rule.Do == nil:
+			group.Components = append(group.Components, c.composite(rule.Name.Text, rule.Rules))
+		case rule.Event.Text == "":
+			if len(rule.From) > 0 {
+				refuse(rule.From[0].Pos, "from: says whose messages a rule takes, so the rule needs event: too")
+			}
+			group.Components = append(group.Components, c.rule(c.rules[rule]))
+		default:
+			h := c.handler(c.rules[rule])
+			if change, lifecycle := changeNamed(rule.Event.Text); lifecycle {
+				c.plan.Listeners[change] = append(c.plan.Listeners[change], h)
+			} else {
+				*c.events[rule.Event.Text] = append(*c.events[rule.Event.Text], h)
+				group.Components = append(group.Components, h)
+			}
+		}
+	}
+	return group
+}
+
+// genomeSchedule is the state change of a genome's bearers: their genotype's, then each module's.
+func (c *compiler) genomeSchedule(g *genomeUse) kernel.StateChange {
+	step := func(name string, at source.Pos, build func(*scope) kernel.Step) kernel.StateChange {
+		rule := &kernel.Rule{Name: name}
+		s := c.routineOf(&leaf{Rule: &modelfile.Rule{Pos: at}, name: name, community: g.bearers}, &rule.Routine)
+		s.timed(at, func(s *scope) { s.emit(build(s), at) })
+		return rule
+	}
+	genotype, phenotype := &kernel.Composite{Name: "genotype"}, &kernel.Composite{Name: "phenotype"}
+	if len(g.conditions) > 0 {
+		genotype.Components = append(genotype.Components, step(g.Name.Text, g.Name.Pos, func(*scope) kernel.Step { return kernel.Express{Heredity: g.heredity} }))
+	}
+	for _, m := range g.modules {
+		name := g.Name.Text + "." + m.Name.Text
+		if m.plugin != nil && m.plugin.Change != nil {
+			phenotype.Components = append(phenotype.Components, step(name+" change", m.Name.Pos, func(s *scope) kernel.Step {
+				return s.pluginStep(m.plugin, "state change", m.plugin.Change)
+			}))
+		}
+		if m.Do != nil {
+			phenotype.Components = append(phenotype.Components, c.rule(&leaf{Rule: &modelfile.Rule{Pos: m.Name.Pos, Do: m.Do}, name: name, community: g.bearers}))
+		}
+	}
+	return &kernel.Composite{Name: g.Name.Text, Components: []kernel.StateChange{genotype, phenotype}}
+}
+
+// routineOf says who runs a rule, and returns the scope of its statements.
+func (c *compiler) routineOf(l *leaf, r *kernel.Routine) *scope {
+	self := member(l.community.realm, l.community.types)
+	replaced := false
+	for _, other := range l.rivals {
+		if other.realm != state.Entities || other.test == nil {
+			self.types, replaced = self.types.Not(other.types), replaced || other.realm != state.Entities
+		}
+	}
+	r.At, r.Realm, r.Types = l.Pos, self.realm, c.typeList(self.types)
+	s := c.actor(l.name, self, &r.Body)
+	s.frame, s.code = newFrame(), l.Do
+	s.oneByOne, s.alone, s.editor, s.endows = l.OneByOne, self.realm == state.Globe, l.editor, l.editor || l.setup
+	c.attempt(func() {
+		test := s.and(always(!replaced), s.belongs(self, l.community))
+		for _, other := range l.rivals {
+			test = s.and(test, s.not(s.belongs(self, other)))
+		}
+		s.admit(r, test)
+	})
+	return s
+}
+
+// admit narrows a routine to those for whom a test holds.
+func (s *scope) admit(r *kernel.Routine, test value) {
+	if k, known := test.known(); known && k != 0 {
+		return
+	}
+	if r.Filter != nil {
+		test.cond = &kernel.Logic{A: r.Filter, B: test.cond}
+	}
+	r.Filter = test.cond
+}
+
+// compileBody compiles a rule's statements. Those of an included rule that is
+// for nobody in this model are left out, with whatever they would need.
+func (s *scope) compileBody(l *leaf, r *kernel.Routine) {
+	if r.Realm == state.Entities && len(r.Types) == 0 {
+		return
+	}
+	s.body(l.Do.Block)
+	s.close()
+	r.Locals = s.locals
+}
+
+func (c *compiler) rule(l *leaf) *kernel.Rule {
+	rule := &kernel.Rule{Name: l.name, OneByOne: l.OneByOne}
+	s := c.routineOf(l, &rule.Routine)
+	rule.Site = kernel.Site{Hash: keyed.Text(l.name), Keys: s.keys}
+	s.compileBody(l, &rule.Routine)
+	return rule
+}
+
+func (c *compiler) handler(l *leaf) *kernel.Handler {
+	h := &kernel.Handler{Name: l.name, OneByOne: l.OneByOne, Site: keyed.Text(l.name), Listens: len(l.From) > 0}
+	s := c.routineOf(l, &h.Routine)
+	h.Queue, h.Takers = len(c.layout.Queues), s.self.types
+	c.layout.Queues = append(c.layout.Queues, fmt.Sprintf("%s: %s for %s", l.Event.Text, l.name, l.community.name))
+	c.layout.ByID = c.layout.ByID || len(h.Types) > 0 || h.Realm != state.Entities
+	change, lifecycle := changeNamed(l.Event.Text)
+	switch {
+	case lifecycle && (h.Realm == state.Ground || h.Realm == state.Sectors):
+		refuse(l.Event.Pos, l.Event.Text+" is announced only to the world and to entities; use for: world")
+	case lifecycle && change == state.Destroyed && h.Realm == state.Entities && !h.Listens:
+		refuse(l.Event.Pos, fmt.Sprintf("the dead run no statement. To act on a death write `for: world` with `from: %s`, and read sender; "+
+			"with from:, an entity hears of those it is bonded to", l.community.name))
+	}
+	h.Senders = c.everyType.With(state.GroundType).With(state.OutsideType)
+	from := &community{types: c.everyType}
+	if len(l.From) > 0 {
+		from = c.communities(l.From)
+		h.Senders = [state.Realms]state.TypeSet{from.types, state.TypeSet{}.With(state.GroundType), state.TypeSet{}.With(state.OutsideType), state.TypeSet{}.With(state.OutsideType)}[from.realm]
+	}
+	s.locals = kernel.Locals{Nums: 1, Refs: 1, Paths: 1}
+	s.keys = kernel.LocalKeys(kernel.PathLocal)
+	f := facts{slots: onMember, cost: 1}
+	sender := refer(kernel.LocalRef(kernel.SenderLocal), state.Entities, h.Senders.With(state.OutsideType), f)
+	if from.realm == state.Entities && from.test != nil {
+		c.attempt(func() { s.admit(&h.Routine, s.belongs(sender, from)) })
+	}
+	message := s.numeric(kernel.LocalNum(kernel.ValueLocal), f)
+	message.maybeNone = lifecycle
+	h.Locals = s.locals
+	s.bind("sender", sender).bind("value", message).compileBody(l, &h.Routine)
+	return h
+}
+
+// seriesColumns are the fixed columns of the series table.
+var seriesColumns = []string{"run", "tick", "births", "deaths", "generation"}
+
+// compileObservers compiles what reads the world without changing it.
+func (c *compiler) compileObservers() {
+	taken := map[string]string{}
+	claim := func(name, what string, at source.Pos) {
+		key := strings.ToLower(name) // SQL does not tell cases apart
+		if slices.Contains(seriesColumns, key) || strings.HasPrefix(key, "ledger_") {
+			taken[key] = "a fixed column"
+		}
+		if taken[key] != "" {
+			refuse(at, fmt.Sprintf("%s would clash with %s of the series table; give %s another name", name, taken[key], what))
+		}
+		taken[key] = "the column of " + what + " " + name
+	}
+	for _, t := range c.types {
+		claim(t.Name.Text, "the type", t.Name.Pos)
+	}
+	for _, trait := range c.program.Traits {
+		for _, suffix := range []string{"_mean", "_sd"} {
+			claim(trait.Name+suffix, "the module", c.symbols[trait.Name].at)
+		}
+	}
+	probe := func(what string, code *modelfile.Code, convert func(*scope, value) value) (p kernel.Probe) {
+		s := c.observer(what, member(state.Globe, state.TypeSet{}))
+		s.lenient = true
+		c.attempt(func() {
+			p = kernel.Probe{Value: convert(s, s.formula(what, code, s.self, nil)).stored(), At: start(code)}
+		})
+		return p
+	}
+	for _, m := range c.model.Measures {
+		claim(m.Name.Text, "the measure", m.Name.Pos)
+		c.program.Measures = append(c.program.Measures, probe("a measure", m.Value, (*scope).number))
+	}
+	for _, stop := range []*modelfile.Code{c.model.Stop, c.opts.Stop} {
+		if stop != nil {
+			c.program.Stop = []kernel.Probe{probe("a stop condition", stop, (*scope).truth)}
+		}
+	}
+	c.compileRecorders()
+}
+
+// individualColumns are the fixed columns of the individuals table, which has one for each module too.
+var individualColumns = []string{"run", "type", "parent", "other_parent", "generation", "born", "z", "offspring", "genotype"}
+
+func (c *compiler) compileRecorders() {
+	wanted := func(table string) bool { return slices.Contains(c.opts.Record, table) }
+	c.layout.Flows, c.layout.Deaths, c.layout.Events = wanted("flows"), wanted("deaths"), wanted("events")
+	for _, trait := range c.program.Traits {
+		if slices.Contains(individualColumns, strings.ToLower(trait.Name)) {
+			refuse(c.symbols[trait.Name].at, trait.Name+" would clash with a column of the individuals table; give the module another name")
+		}
+	}
+	if wanted("individuals") {
+		for _, s := range []state.Special{state.Parent, state.OtherParent, state.Born, state.Offspring} {
+			c.special(s)
+		}
+	}
+	if wanted("phylogeny") {
+		if c.special(state.Lineage); c.layout.Special[state.Sire] != state.Absent {
+			c.special(state.SireLineage)
+		}
+	}
+	if len(c.opts.Founders) > 0 {
+		c.special(state.Clan)
+	}
+}

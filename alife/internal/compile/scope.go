@@ -1,0 +1,227 @@
+package compile
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"go.starlark.net/syntax"
+
+	"github.com/picoworld/picoworld/alife/internal/kernel"
+	"github.com/picoworld/picoworld/alife/internal/modelfile"
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/keyed"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+// scope is where an expression stands. A nested scope is a changed copy.
+type scope struct {
+	*compiler
+	*routine
+	code  *modelfile.Code
+	self  value // whose attributes bare names mean; nothing in a constant
+	bound *binding
+	frame *frame        // the locals in reach, or nil
+	block *kernel.Block // where verbs go; nil where they may not be used
+	where string        // what this is, for saying why it may not act or draw
+
+	keys     kernel.Keys // nil where nothing may be drawn
+	keySlots uint64
+	depth    int // the highest slot in use
+
+	lenient bool // what is undefined is None, not a fault
+	typical bool // a draw gives its mean
+	laws    *laws
+}
+
+// routine is what the scopes of one rule share.
+type routine struct {
+	name     string
+	sites    uint64
+	locals   kernel.Locals
+	oneByOne bool
+	alone    bool // it has one member, the world
+	endows   bool // what it creates may bring new mana
+	editor   bool // it may use fountains and sinks in any world
+
+	contests []contest
+	acts     int // verbs so far
+	kills    int // statements so far that may kill others
+	changes  int // statements so far that create, destroy or change entities
+}
+
+// binding is a name for a value, and the bindings around it.
+type binding struct {
+	name  string
+	value value
+	outer *binding
+}
+
+// member returns the member of a rule for some types, or for another realm.
+func member(realm state.Realm, types state.TypeSet) value {
+	return refer(kernel.Slot(0), realm, types, facts{slots: onMember}).like(value{label: "self"})
+}
+
+// observer returns a scope that reads the world for a member, and neither acts nor draws.
+func (c *compiler) observer(where string, self value) *scope {
+	return &scope{compiler: c, routine: &routine{name: where}, self: self, where: where}
+}
+
+// actor returns the scope of a routine that a member runs.
+func (c *compiler) actor(name string, self value, block *kernel.Block) *scope {
+	s := c.observer(name, self)
+	s.block, s.keys, s.keySlots = block, &kernel.KeyOf{Realm: self.realm, Of: self.ref}, onMember
+	return s
+}
+
+func (s scope) bind(name string, v value) *scope {
+	s.bound = &binding{name, v, s.bound}
+	return &s
+}
+
+// about returns a scope for code written elsewhere, which sees none of this
+// scope's names and has its own self.
+func (s scope) about(self value, code *modelfile.Code) *scope {
+	s.self, s.code, s.bound, s.frame = self, code, nil, nil
+	return &s
+}
+
+// pure returns the scope without its right to act.
+func (s scope) pure(where string) *scope {
+	if s.block != nil {
+		s.block, s.where = nil, where
+	}
+	return &s
+}
+
+// formula compiles an expression about a reference that neither acts nor
+// draws, refusing one that needs itself.
+func (s *scope) formula(name string, code *modelfile.Code, of value, bound *binding) value {
+	defer s.enter(name, start(code))()
+	inner := s.about(of, code)
+	inner.block, inner.keys, inner.where, inner.bound = nil, nil, name, bound
+	return inner.expr(code.Expr)
+}
+
+// enter notes that something is being inlined, until the result is called.
+func (c *compiler) enter(name string, at source.Pos) func() {
+	depth := len(c.active)
+	if i := slices.Index(c.active, name); i >= 0 {
+		refuse(at, fmt.Sprintf("there is a cycle: %s needs %s; break it by storing one of them in an attribute", strings.Join(c.active[i:], " needs "), name))
+	}
+	if depth > 100 {
+		refuse(at, "definitions nest deeper than the limit of 100; store an intermediate result in an attribute")
+	}
+	c.active = append(c.active, name)
+	return func() { c.active = c.active[:depth] }
+}
+
+// deeper returns the scope with one more slot, and that slot.
+func (s scope) deeper(at source.Pos) (*scope, int) {
+	if s.depth++; s.depth > 60 {
+		refuse(at, "sets and modifiers nest deeper than the limit of 60; work out the inner ones in a statement of their own")
+	}
+	return &s, s.depth
+}
+
+func (s *scope) pos(n syntax.Node) source.Pos { return s.code.Pos(n) }
+
+// start returns where some code begins.
+func start(code *modelfile.Code) source.Pos {
+	if code.Expr != nil {
+		return code.Pos(code.Expr)
+	}
+	if len(code.Block) > 0 {
+		return code.Pos(code.Block[0])
+	}
+	return source.Pos{}
+}
+
+// site returns the routine's next call site, and the facts of drawing there.
+func (s *scope) site() (kernel.Site, facts) {
+	s.sites++
+	return kernel.Site{Hash: keyed.Join(keyed.Text(s.name), s.sites), Keys: s.keys}, facts{slots: s.keySlots, cost: 2}
+}
+
+// drawing is site, for something that a scope may not be allowed.
+func (s *scope) drawing(what string, at source.Pos) (kernel.Site, facts) {
+	if s.keys == nil {
+		refuse(at, fmt.Sprintf("%s draws a random number, which %s may not do; draw it in a rule, and keep it in an attribute", what, s.where))
+	}
+	return s.site()
+}
+
+// mustAct refuses a scope in which nothing may be changed.
+func (s *scope) mustAct(what string, at source.Pos) {
+	if s.block == nil {
+		refuse(at, fmt.Sprintf("%s cannot be used in %s; make it a statement of a rule, in a `for` loop if need be", what, s.where))
+	}
+}
+
+func (s *scope) emit(step kernel.Step, at source.Pos) {
+	*s.block = append(*s.block, kernel.Statement{Step: step, At: at})
+}
+
+// apart returns the statements that f emits.
+func (s scope) apart(f func(*scope)) kernel.Block {
+	var block kernel.Block
+	if s.block != nil {
+		s.block = &block
+	}
+	f(&s)
+	return block
+}
+
+// when emits what f does, for the members for which test holds.
+func (s *scope) when(test value, at source.Pos, f func(*scope)) {
+	s.branch(test, at, s.apart(f), nil, false)
+}
+
+// branch emits a choice of two blocks.
+func (s *scope) branch(test value, at source.Pos, then, otherwise kernel.Block, harmless bool) {
+	switch k, known := test.known(); {
+	case known && k != 0:
+		*s.block = append(*s.block, then...)
+	case known:
+		*s.block = append(*s.block, otherwise...)
+	case len(then)+len(otherwise) > 0:
+		s.emit(&kernel.If{Cond: test.cond, Then: then, Else: otherwise, Harmless: harmless}, at)
+	}
+}
+
+// constantValue compiles an expression that may use only parameters.
+func (c *compiler) constantValue(what string, code *modelfile.Code) value {
+	s := c.observer(what, value{})
+	return s.formula(what, code, value{}, nil)
+}
+
+// constantNumber returns the value of such an expression, or fallback if there is none.
+func (c *compiler) constantNumber(what string, code *modelfile.Code, fallback float64) float64 {
+	if code == nil {
+		return fallback
+	}
+	return c.constantValue(what, code).mustKnow(what)
+}
+
+func (v value) mustKnow(what string) float64 {
+	k, ok := v.known()
+	if !ok || v.kind != number {
+		refuse(v.at, what+" must be a finite number, or an expression of parameters that gives one")
+	}
+	return k
+}
+
+// constantCount is constantNumber for a whole number from lo to hi.
+func (c *compiler) constantCount(what string, code *modelfile.Code, fallback, lo, hi int) int {
+	if code == nil {
+		return fallback
+	}
+	v := c.constantNumber(what, code, 0)
+	// 0.1 * 30 is meant to be 3.
+	if n := math.Round(v); math.Abs(v-n) <= 1e-9*math.Abs(n) && n >= float64(lo) && n <= float64(hi) {
+		return int(n)
+	}
+	refuse(start(code), fmt.Sprintf("%s is %s; it must be a whole number from %d to the limit of %d", what, modelfile.Value{Number: v}, lo, hi))
+	return 0
+}

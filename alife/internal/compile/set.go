@@ -1,0 +1,261 @@
+package compile
+
+import (
+	"fmt"
+	"slices"
+
+	"go.starlark.net/syntax"
+
+	"github.com/picoworld/picoworld/alife/internal/kernel"
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+// setValue is a set that is yet to be used. Each use compiles its stages anew,
+// in a slot of its own.
+type setValue struct {
+	source kernel.Source
+	realm  state.Realm // Globe for numbers
+	types  state.TypeSet
+	facts
+	stages []stage
+	mapped bool // its items are not the source's elements
+	at     source.Pos
+}
+
+// stage filters a set's items, or maps them.
+type stage struct {
+	filter bool
+	apply  func(s *scope, item value) value
+}
+
+func (v setValue) then(next stage) *setValue {
+	v.stages = append(slices.Clip(v.stages), next)
+	return &v
+}
+
+func (v *setValue) where(test func(s *scope, item value) value) *setValue {
+	return v.then(stage{true, test})
+}
+
+func (v *setValue) value() value { return value{kind: set, set: v, facts: v.facts} }
+
+// opened is a set in use.
+type opened struct {
+	*setValue
+	set   *kernel.Set
+	inner *scope // for expressions about the item
+	item  value
+	slot  uint64 // the bit of its slot
+	facts        // of listing it
+}
+
+// pass takes an element through the stages.
+func (s scope) pass(v *setValue, element value) (inner *scope, filters []value, item value) {
+	inner = s.pure("a comprehension or a key")
+	if s.keys != nil {
+		inner.keys = &kernel.Path{Outer: s.keys, Element: &kernel.KeyOf{Realm: v.realm, Of: element.ref}}
+		inner.keySlots |= element.slots
+	}
+	if item = element; v.realm == state.Globe {
+		item = s.row(element)
+	}
+	for _, st := range v.stages {
+		result := st.apply(inner, item)
+		if !st.filter {
+			item = result
+		} else if k, ok := result.known(); !ok || k == 0 {
+			filters = append(filters, result)
+		}
+	}
+	return inner, filters, item
+}
+
+func (s *scope) open(v *setValue) opened {
+	deeper, slot := s.deeper(v.at)
+	element := refer(kernel.Slot(slot), v.realm, v.types, facts{slots: 1 << slot})
+	inner, filters, item := deeper.pass(v, element)
+	o := opened{setValue: v, set: &kernel.Set{Source: v.source, Realm: v.realm, Slot: slot}, inner: inner, item: item, slot: 1 << slot}
+	for _, filter := range filters {
+		o.set.Filters = append(o.set.Filters, filter.cond)
+	}
+	o.facts = v.and(facts{far: true, risky: true, cost: 10})
+	if o.facts = o.using(filters...); o.slots == 0 {
+		o.set.Shared, o.set.Cache = true, s.cache()
+	}
+	return o
+}
+
+// using returns the facts of evaluating some values for every item.
+func (o opened) using(values ...value) facts {
+	f := o.facts.and(factsOf(values...))
+	f.slots &^= o.slot
+	return f
+}
+
+// asSet returns a set or a list as a set.
+func (s *scope) asSet(v value) *setValue {
+	switch {
+	case v.kind == set:
+		v.set.at = v.at
+		return v.set
+	case v.kind == vector:
+		numbers := s.numbers(constant(float64(len(v.items))))
+		numbers.at = v.at
+		return numbers.then(stage{apply: func(s *scope, i value) value { return s.element(v, i) }})
+	case v.community != nil:
+		refuse(v.at, fmt.Sprintf("%s is a community; for the set of its members write every(%[1]s)", v.name()))
+	}
+	v.mistake("a set")
+	return nil
+}
+
+// numbers returns the set 0, 1, … count−1.
+func (s *scope) numbers(count value) *setValue {
+	return &setValue{source: &kernel.Range{Count: count.num}, realm: state.Globe, facts: factsOf(count)}
+}
+
+// unrolled returns the items of a list, or of a short range known at compile time.
+func (s *scope) unrolled(v value) ([]value, bool) {
+	if v.kind != set {
+		return v.items, v.kind == vector
+	}
+	r, ok := v.set.source.(*kernel.Range)
+	if !ok || v.set.mapped || slices.ContainsFunc(v.set.stages, func(st stage) bool { return st.filter }) {
+		return nil, false
+	}
+	n, ok := r.Count.(kernel.Const)
+	if !ok || n < 1 || n > maxVector || n != kernel.Const(int(n)) {
+		return nil, false
+	}
+	return mapItems(int(n), func(i int) value {
+		item := constant(float64(i))
+		for _, st := range v.set.stages {
+			item = st.apply(s, item)
+		}
+		return item
+	}).items, true
+}
+
+func loopVariable(s *scope, vars syntax.Expr) string {
+	ident, ok := vars.(*syntax.Ident)
+	if !ok {
+		refuse(s.pos(vars), "a `for` takes one plain name")
+	}
+	return ident.Name
+}
+
+// comprehension compiles `[body for name in set if test …]`. Over a list, or a
+// range of known length, and with no test, it gives a vector.
+func (s *scope) comprehension(e *syntax.Comprehension) value {
+	clause := e.Clauses[0].(*syntax.ForClause)
+	name, over := loopVariable(s, clause.Vars), s.expr(clause.X)
+	if items, ok := s.unrolled(over); ok && len(e.Clauses) == 1 {
+		return mapItems(len(items), func(i int) value { return s.pure("a comprehension").bind(name, items[i]).expr(e.Body) })
+	}
+	// The stages see the names of this scope, and the slots and keys of the one that uses them.
+	within := func(user *scope, item value) *scope {
+		inner := s.pure("a comprehension").bind(name, item)
+		inner.depth, inner.keys, inner.keySlots = user.depth, user.keys, user.keySlots
+		return inner
+	}
+	result := s.asSet(over)
+	for _, c := range e.Clauses[1:] {
+		test, ok := c.(*syntax.IfClause)
+		if !ok {
+			refuse(s.pos(c), "a comprehension takes one `for`; nest them, as in sum([sum([… for b in …]) for a in …])")
+		}
+		result = result.where(func(user *scope, item value) value {
+			inner := within(user, item)
+			return inner.truth(inner.expr(test.Cond))
+		})
+	}
+	if body, ok := e.Body.(*syntax.Ident); !ok || body.Name != name {
+		result = result.then(stage{apply: func(user *scope, item value) value { return within(user, item).expr(e.Body) }})
+		result.mapped = true
+	}
+	return result.value()
+}
+
+func (s *scope) count(v *setValue) value {
+	o := s.open(v)
+	return s.numeric(kernel.Count{Set: o.set}, o.facts)
+}
+
+// reduce summarises a set or a list of numbers.
+func (s *scope) reduce(statistic kernel.Statistic, v value) value {
+	o := s.open(s.asSet(v))
+	if o.item.kind == reference {
+		refuse(v.at, "this is a set of entities or cells, but numbers are needed; list them, as in [o.mana for o in …]")
+	}
+	one := func(item value) value {
+		n := o.inner.number(item)
+		result := s.numeric(&kernel.Reduce{Statistic: statistic, Set: o.set, Of: n.num}, o.using(n))
+		result.maybeNone = statistic != kernel.Sum && (v.kind == set || statistic == kernel.SD)
+		return result
+	}
+	if o.item.kind == vector {
+		return mapItems(len(o.item.items), func(i int) value { return one(o.item.items[i].like(o.item)) })
+	}
+	return one(o.item)
+}
+
+// chooser returns the kernel that takes one element of an opened set, and its facts.
+type chooser func(o opened) (kernel.Ref, facts)
+
+// one returns the item of the element that choose takes, or None.
+func (s *scope) one(v *setValue, choose chooser) value {
+	sites := s.sites
+	o := s.open(v)
+	ref, f := choose(o)
+	element := refer(ref, v.realm, v.types, f).orNone()
+	if f.slots == 0 && v.realm != state.Globe {
+		element = atRow(s.row(element), v.realm, v.types)
+	}
+	if !v.mapped && v.realm != state.Globe {
+		return element
+	}
+	if s.block != nil {
+		element = s.snapshot(element)
+	}
+	// The stages draw at the same sites again, so the item is the one that was judged.
+	after, sure := s.sites, element
+	s.sites, sure.maybeNone, sure.risky = sites, false, true
+	_, _, item := s.pass(v, sure)
+	s.sites = after
+	if r, ok := v.source.(*kernel.Range); ok && len(o.set.Filters) == 0 {
+		if n, ok := r.Count.(kernel.Const); ok && n > 0 {
+			if best, ok := ref.(*kernel.Best); ok && !best.Race {
+				return item
+			}
+		}
+	}
+	return s.choose(s.exists(element, false), item, noneValue)
+}
+
+// lowest returns the item with the lowest score.
+func (s *scope) lowest(v *setValue, score func(s *scope, item value) value) value {
+	return s.one(v, func(o opened) (kernel.Ref, facts) {
+		n := o.inner.number(score(o.inner, o.item))
+		site, drawn := s.site()
+		f := o.using(n)
+		switch {
+		case f.slots == 0: // one answer serves everybody, so the world breaks its ties
+			site.Keys = &kernel.KeyOf{Realm: state.Globe, Of: kernel.Row(0)}
+		case s.keys == nil:
+			site.Keys, f = &kernel.KeyOf{Realm: s.self.realm, Of: s.self.ref}, f.and(s.self.facts)
+		default:
+			f = f.and(drawn)
+		}
+		return &kernel.Best{Site: site, Set: o.set, Score: n.num}, f
+	})
+}
+
+// things returns a set whose elements are used as they are.
+func (s *scope) things(v value, purpose string) *setValue {
+	things := s.asSet(v)
+	if things.mapped || things.realm == state.Globe {
+		refuse(v.at, purpose+" needs a set of the entities or cells themselves, as in [o for o in … if …]")
+	}
+	return things
+}

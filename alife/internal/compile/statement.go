@@ -1,0 +1,247 @@
+package compile
+
+import (
+	"fmt"
+	"slices"
+
+	"go.starlark.net/syntax"
+
+	"github.com/picoworld/picoworld/alife/internal/kernel"
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+// The values of frame.halt.
+const (
+	running = iota
+	continuing
+	breaking
+	returning
+)
+
+// resultName is the local that a function's `return` assigns.
+const resultName = "the result"
+
+// body compiles the statements of a rule or a function, in the scope's fresh frame.
+func (s *scope) body(stmts []syntax.Stmt) {
+	if slices.ContainsFunc(stmts, exits) {
+		s.frame.halt = s.newLocal("", constant(running))
+		s.halt(running, s.pos(stmts[0]))
+	}
+	s.statements(stmts)
+}
+
+func (s *scope) halt(why float64, at source.Pos) {
+	s.store(s.frame.halt, constant(why).like(value{at: at}))
+}
+
+func (s *scope) haltBelow(why float64) value {
+	return s.compare(kernel.Less, s.load(s.frame.halt), constant(why))
+}
+
+// exits reports whether a statement holds a return, break or continue.
+func exits(stmt syntax.Stmt) bool {
+	switch stmt := stmt.(type) {
+	case *syntax.ReturnStmt:
+		return true
+	case *syntax.BranchStmt:
+		return stmt.Token != syntax.PASS
+	case *syntax.IfStmt:
+		return slices.ContainsFunc(stmt.True, exits) || slices.ContainsFunc(stmt.False, exits)
+	case *syntax.ForStmt:
+		return slices.ContainsFunc(stmt.Body, exits)
+	}
+	return false
+}
+
+func (s *scope) statements(stmts []syntax.Stmt) {
+	for i, stmt := range stmts {
+		s.timed(s.pos(stmt), func(s *scope) { s.statement(stmt) })
+		if rest := stmts[i+1:]; exits(stmt) && len(rest) > 0 {
+			s.when(s.haltBelow(continuing), s.pos(stmt), func(s *scope) { s.statements(rest) })
+			return
+		}
+	}
+}
+
+// timed emits what f does, under a timer if a profile is wanted.
+func (s *scope) timed(at source.Pos, f func(*scope)) {
+	if !s.opts.Profile {
+		f(s)
+	} else if block := s.apart(f); len(block) > 0 {
+		s.emit(&kernel.Timed{Step: block, Timer: len(s.plan.Timers)}, at)
+		s.plan.Timers = append(s.plan.Timers, kernel.Timer{Rule: s.name, At: at})
+	}
+}
+
+// announced emits what f does, followed by the handlers of any lives it changes.
+func (s *scope) announced(at source.Pos, f func(*scope)) {
+	changes := s.changes
+	var block kernel.Block
+	s.attempt(func() { block = s.apart(f) })
+	if s.announces && s.changes > changes {
+		s.kills++
+		s.emit(kernel.Announced{Body: block}, at)
+	} else {
+		*s.block = append(*s.block, block...)
+	}
+}
+
+func (s *scope) statement(stmt syntax.Stmt) {
+	at := s.pos(stmt)
+	switch stmt := stmt.(type) {
+	case *syntax.IfStmt:
+		s.ifStatement(stmt)
+	case *syntax.ForStmt:
+		s.attempt(func() { s.forStatement(stmt) })
+	case *syntax.AssignStmt:
+		s.announced(at, func(s *scope) { s.assign(stmt) })
+	case *syntax.ExprStmt:
+		s.announced(at, func(s *scope) { s.effect(stmt.X) })
+	case *syntax.ReturnStmt:
+		if stmt.Result != nil && !s.frame.function {
+			refuse(at, "a rule gives no result; write `return` alone to end it for this member")
+		}
+		if stmt.Result != nil {
+			s.announced(at, func(s *scope) { s.setLocal(resultName, at, s.expr(stmt.Result)) })
+		}
+		s.halt(returning, at)
+		s.frame.ended = true
+	case *syntax.BranchStmt:
+		if stmt.Token == syntax.PASS {
+			return
+		}
+		if s.frame.loops == 0 {
+			refuse(at, fmt.Sprintf("%s belongs in a `for` loop; to end the rule for this member, use return", stmt.Token))
+		}
+		s.halt(map[syntax.Token]float64{syntax.BREAK: breaking, syntax.CONTINUE: continuing}[stmt.Token], at)
+		s.frame.ended = true
+	default:
+		refuse(at, "this statement is not part of the model language")
+	}
+}
+
+// effect compiles an expression that stands as a statement.
+func (s *scope) effect(e syntax.Expr) {
+	before, work := len(*s.block), s.routine.acts
+	if call, ok := e.(*syntax.CallExpr); ok {
+		s.call(call, false)
+		if name := spell(call.Fn); name == "die" && s.self.isMember() {
+			s.frame.ended = true
+		} else if s.functions[name] != nil && s.functions[name].Body.Expr == nil {
+			return
+		}
+	} else {
+		if ident, ok := e.(*syntax.Ident); ok && (builtinNamed(ident.Name) != nil || s.functions[ident.Name] != nil) {
+			refuse(s.pos(e), fmt.Sprintf("to call %s, write %[1]s()", ident.Name))
+		}
+		s.expr(e)
+	}
+	if len(*s.block) == before && s.routine.acts == work {
+		refuse(s.pos(e), "this line works out a value and does nothing with it; assign it with =")
+	}
+}
+
+func (s *scope) ifStatement(stmt *syntax.IfStmt) {
+	at, test := s.pos(stmt), always(true)
+	s.announced(at, func(s *scope) {
+		changes := s.changes
+		if test = s.truth(s.expr(stmt.Cond)); s.announces && s.changes > changes {
+			test = s.snapshot(test.like(value{at: at}))
+		}
+	})
+	var blocks [2]kernel.Block
+	var flows [2]flow
+	before, kills, harmless := s.frame.flow(), s.kills, false
+	s.exclusive(test, func(i int) {
+		harmless = s.kills == kills
+		s.frame.resume(before)
+		blocks[i] = s.apart(func(s *scope) { s.statements([2][]syntax.Stmt{stmt.True, stmt.False}[i]) })
+		flows[i] = s.frame.flow()
+	})
+	s.frame.merge(flows[0])
+	s.branch(test, at, blocks[0], blocks[1], harmless)
+}
+
+// contest is a use of a verb for which members compete.
+type contest struct {
+	verb  string
+	realm state.Realm
+	types state.TypeSet
+	at    source.Pos
+}
+
+// exclusive compiles the two sides of a test. It refuses one contested verb on
+// both, because the first side's members would always get there first.
+func (s *scope) exclusive(test value, side func(i int)) {
+	start := len(s.contests)
+	side(0)
+	middle := len(s.contests)
+	side(1)
+	if s.oneByOne || test.slots == 0 || s.alone {
+		return
+	}
+	for _, second := range s.contests[middle:] {
+		for _, first := range s.contests[start:middle] {
+			if first.verb == second.verb && first.realm == second.realm && (first.realm != state.Entities || !first.types.And(second.types).Empty()) {
+				refuse(second.at, fmt.Sprintf("%s is also used in an earlier branch, on line %d, whose members would always get there first. "+
+					"Set its arguments in the branches and call it once after them, as in `%[1]s(a if test else b)`; "+
+					"or write two rules, if one side is meant to go first", second.verb, first.at.Line))
+			}
+		}
+	}
+}
+
+func (s *scope) forStatement(stmt *syntax.ForStmt) {
+	at, name := s.pos(stmt), loopVariable(s, stmt.Vars)
+	var over *setValue
+	s.announced(at, func(s *scope) {
+		v := s.expr(stmt.X)
+		if v.kind == vector {
+			v = s.snapshot(v)
+		}
+		if over = s.asSet(v); over.mapped {
+			s.things(v, "a `for` loop")
+		}
+	})
+	if over == nil {
+		return // only while learning
+	}
+	site, _ := s.site()
+	loop := &kernel.For{Site: site, Set: s.open(over).set, Kept: s.locals.Sets, Element: s.locals.Refs, Path: s.locals.Paths}
+	s.locals.Sets, s.locals.Refs, s.locals.Paths = loop.Kept+1, loop.Element+1, loop.Path+1
+	for _, inner := range stmt.Body {
+		s.widenAssigned(inner)
+	}
+	before, leaves := s.frame.flow(), exits(stmt)
+	s.frame.loops++
+	loop.Body = s.apart(func(s *scope) {
+		_, _, item := s.pass(over, refer(kernel.LocalRef(loop.Element), over.realm, over.types, facts{slots: onMember, cost: 1}))
+		s.keys = kernel.LocalKeys(loop.Path)
+		if leaves {
+			s.halt(running, at)
+		}
+		s.bind(name, item).statements(stmt.Body)
+	})
+	s.frame.loops--
+	s.frame.resume(before)
+	if leaves {
+		loop.Going = s.haltBelow(breaking).cond
+	}
+	s.emit(loop, at)
+	if leaves {
+		s.store(s.frame.halt, s.choose(s.haltBelow(returning), constant(running), constant(returning)).like(value{at: at}))
+	}
+}
+
+// widenAssigned widens the locals that a statement assigns.
+func (s *scope) widenAssigned(stmt syntax.Stmt) {
+	syntax.Walk(stmt, func(n syntax.Node) bool {
+		if assign, ok := n.(*syntax.AssignStmt); ok && assign.Op == syntax.EQ {
+			if l := s.frame.locals[spell(assign.LHS)]; l != nil {
+				l.widen(s.everyType)
+			}
+		}
+		return true
+	})
+}

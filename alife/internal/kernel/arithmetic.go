@@ -1,0 +1,213 @@
+package kernel
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/picoworld/picoworld/alife/internal/state"
+)
+
+// Op is an operation with a loop of its own.
+type Op uint8
+
+// The operations.
+const (
+	Add Op = iota
+	Subtract
+	Multiply
+	Divide
+	Least
+	Most
+)
+
+// Apply returns a op b.
+func (op Op) Apply(a, b float64) float64 {
+	var out [1]float64
+	op.each(out[:], []float64{a}, []float64{b})
+	return out[0]
+}
+
+func (op Op) each(out, a, b []float64) {
+	a, b = a[:len(out)], b[:len(out)]
+	switch op {
+	case Add:
+		for i := range out {
+			out[i] = a[i] + b[i]
+		}
+	case Subtract:
+		for i := range out {
+			out[i] = a[i] - b[i]
+		}
+	case Multiply:
+		for i := range out {
+			out[i] = a[i] * b[i]
+		}
+	case Divide:
+		for i := range out {
+			out[i] = a[i] / b[i]
+		}
+	case Least:
+		for i := range out {
+			out[i] = min(a[i], b[i])
+		}
+	case Most:
+		for i := range out {
+			out[i] = max(a[i], b[i])
+		}
+	}
+}
+
+// Arithmetic is A Op B. Dividing by zero fails the run, or gives None if Lenient.
+type Arithmetic struct {
+	Op      Op
+	A, B    Num
+	Lenient bool
+}
+
+func (n *Arithmetic) Eval(x *Exec, f *Frame, out []float64) []float64 {
+	if n.withScalar(x, f, out) {
+		return out
+	}
+	defer x.release(x.mark())
+	a, b := n.A.Eval(x, f, out), x.eval(n.B, f)
+	n.Op.each(out, a, b)
+	if n.Op != Divide {
+		return out
+	}
+	for i, divisor := range b {
+		if divisor == 0 {
+			if !n.Lenient {
+				x.fail(f.self[i], "division by zero; guard it, as in `a / b if b != 0 else 0`")
+			}
+			out[i] = state.None
+		}
+	}
+	return out
+}
+
+// withScalar handles the common forms in which one operand is the same for all.
+func (n *Arithmetic) withScalar(x *Exec, f *Frame, out []float64) bool {
+	vector := n.A
+	scalar, right := n.B.(Scalar)
+	if !right {
+		var left bool
+		if scalar, left = n.A.(Scalar); !left || n.Op == Divide {
+			return false
+		}
+		vector = n.B
+	}
+	s := scalar.Value(x)
+	if n.Op >= Least || n.Op == Divide && s == 0 {
+		return false
+	}
+	a := vector.Eval(x, f, out)[:len(out)]
+	switch {
+	case n.Op == Multiply:
+		for i := range out {
+			out[i] = a[i] * s
+		}
+	case n.Op == Divide:
+		for i := range out {
+			out[i] = a[i] / s
+		}
+	case n.Op == Subtract && !right:
+		for i := range out {
+			out[i] = s - a[i]
+		}
+	default:
+		if n.Op == Subtract {
+			s = -s
+		}
+		for i := range out {
+			out[i] = a[i] + s
+		}
+	}
+	return true
+}
+
+// Function is a portable function of one number (B is nil) or two. A result
+// that is not finite fails the run, or gives None if Lenient.
+type Function struct {
+	Name    string
+	Of      func(a, b float64) float64
+	A, B    Num
+	Lenient bool
+}
+
+func (n *Function) Eval(x *Exec, f *Frame, out []float64) []float64 {
+	defer x.release(x.mark())
+	a := n.A.Eval(x, f, out)
+	b := a
+	if n.B != nil {
+		b = x.eval(n.B, f)
+	}
+	for i := range out {
+		v := n.Of(a[i], b[i])
+		if !finite(v) {
+			if !n.Lenient {
+				x.fail(f.self[i], n.Undefined(a[i], b[i]))
+			}
+			v = state.None
+		}
+		out[i] = v
+	}
+	return out
+}
+
+// Undefined says that the function has no value at a and b.
+func (n *Function) Undefined(a, b float64) string {
+	if n.B == nil {
+		return fmt.Sprintf("%s(%v) is not a finite number; keep its argument in range", n.Name, a)
+	}
+	return fmt.Sprintf("%s(%v, %v) is not a finite number; keep its arguments in range", n.Name, a, b)
+}
+
+func finite(v float64) bool { return math.Abs(v) <= math.MaxFloat64 }
+
+// Clamp brings a number into a range, and leaves None alone. Either bound may be nil.
+type Clamp struct{ Of, Lo, Hi Num }
+
+func (c *Clamp) Eval(x *Exec, f *Frame, out []float64) []float64 {
+	defer x.release(x.mark())
+	values := c.Of.Eval(x, f, out)
+	if c.Lo != nil {
+		for i, lo := range x.eval(c.Lo, f) {
+			if out[i] = values[i]; out[i] < lo {
+				out[i] = lo
+			}
+		}
+		values = out
+	}
+	if c.Hi != nil {
+		for i, hi := range x.eval(c.Hi, f) {
+			if out[i] = values[i]; out[i] > hi {
+				out[i] = hi
+			}
+		}
+		values = out
+	}
+	return values
+}
+
+// Finite fails the run where a number has overflowed, or is None and may not be.
+type Finite struct {
+	Of        Num
+	MayBeNone bool
+}
+
+func (n *Finite) Eval(x *Exec, f *Frame, out []float64) []float64 {
+	for i, v := range n.Of.Eval(x, f, out) {
+		if !finite(v) {
+			if !n.MayBeNone || !math.IsNaN(v) {
+				x.fail(f.self[i], overflowed(v))
+			}
+			v = state.None // processors differ in the bits of the NaNs they make
+		}
+		out[i] = v
+	}
+	return out
+}
+
+func overflowed(v float64) string {
+	return fmt.Sprintf("the value is %v, not a finite number; bound what grows, with min() or a max: on the attribute", v)
+}

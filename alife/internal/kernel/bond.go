@@ -1,0 +1,124 @@
+package kernel
+
+import (
+	"fmt"
+
+	"github.com/picoworld/picoworld/alife/internal/state"
+)
+
+// Link ties the actor to the target, or unties them if Undo.
+type Link struct {
+	Kind int
+	Undo bool
+}
+
+func (l *Link) Apply(x *Exec, t *Turn) {
+	for i, actor := range t.Actors {
+		if target := t.Targets[i]; l.Undo {
+			t.Done[i] = bit(x.World.Unlink(actor, target, l.Kind))
+		} else {
+			t.Done[i] = bit(actor != target && x.World.Link(actor, target, l.Kind))
+		}
+	}
+}
+
+// MaxNesting is how deep containers may nest.
+const MaxNesting = 100
+
+// Put moves the target into the container in Nums[0], at the offset in Nums[1]
+// and Nums[2]; or out of any container and onto the cell in Nums[0], if OnGround.
+// It fails if the thing does not fit, would contain itself, or has already been
+// put somewhere by this statement.
+type Put struct{ OnGround bool }
+
+func (p Put) Apply(x *Exec, t *Turn) {
+	w, handled := x.World, x.marked(state.Entities)
+	for i, thing := range t.Targets {
+		place, dx, dy := int32(t.Nums[0][i]), t.Nums[1][i], t.Nums[2][i]
+		t.Done[i] = 0
+		if handled[thing] != 0 {
+			continue
+		}
+		if p.OnGround && !x.blocked(place) {
+			cx, cy, z := w.Grid.Split(place)
+			w.Release(thing)
+			w.Place(thing, float64(cx)+0.5, float64(cy)+0.5, z)
+			x.moved(x.span(thing, 1), w.Type[thing:thing+1])
+			x.carry(thing)
+			t.Done[i] = 1
+		} else if !p.OnGround {
+			t.Done[i] = bit(x.enclose(thing, place, dx, dy))
+		}
+		handled[thing] = t.Done[i]
+	}
+	spread(handled, 0, t.Targets, false)
+}
+
+// enclose puts a thing in a holder if it may go there.
+func (x *Exec) enclose(thing, holder int32, dx, dy float64) bool {
+	w, depth := x.World, x.height(thing)
+	for outer := holder; outer >= 0; outer = w.Container(outer) {
+		if depth++; outer == thing {
+			return false
+		}
+	}
+	if depth > MaxNesting {
+		x.fail(-1, fmt.Sprintf("containers would nest deeper than the limit of %d", MaxNesting))
+	}
+	if w.Container(thing) != holder && !x.fits(holder, thing) {
+		return false
+	}
+	w.Enclose(thing, holder, dx, dy)
+	px, py := w.Position(holder)
+	x.follow(thing, px, py, int32(x.layer(holder)))
+	return true
+}
+
+// height returns how deep an entity's contents nest.
+func (x *Exec) height(row int32) int {
+	deepest := 0
+	for _, id := range x.World.Contents(row) {
+		deepest = max(deepest, 1+x.height(x.World.Find(id)))
+	}
+	return deepest
+}
+
+// fits reports whether a holder's contents, and extra unless that is −1, are no
+// larger together than it is. What has no size takes no room, and holds anything.
+func (x *Exec) fits(holder, extra int32) bool {
+	if x.Plan.Bulk == state.Absent {
+		return true
+	}
+	w, total := x.World, 0.0
+	sizes := w.Tables[state.Entities].Nums[x.Plan.Bulk]
+	add := func(row int32) {
+		if row >= 0 && w.Dead[row] == 0 && sizes[row] > 0 {
+			total += sizes[row]
+		}
+	}
+	for _, id := range w.Contents(holder) {
+		add(w.Find(id))
+	}
+	add(extra)
+	const slack = 1 + 1e-12 // 0.1 and 0.2 fit in 0.3
+	return !(total > sizes[holder]*slack)
+}
+
+// StillFits fails the run if a change of size has overfilled an entity or its container.
+type StillFits struct{ Of Ref }
+
+func (s StillFits) Run(x *Exec, sel []int32) {
+	rows, _ := x.rows(s.Of, x.root(sel, consecutive(sel)))
+	for i, row := range rows {
+		x.mustFit(sel[i], row)
+	}
+}
+
+func (x *Exec) mustFit(member, row int32) {
+	w := x.World
+	for _, holder := range [2]int32{row, w.Container(row)} {
+		if holder >= 0 && !x.fits(holder, -1) {
+			x.fail(member, fmt.Sprintf("the contents of %s %d would be larger than its size; take something out first", w.Types[w.Type[holder]], w.ID[holder]))
+		}
+	}
+}

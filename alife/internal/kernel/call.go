@@ -1,0 +1,208 @@
+package kernel
+
+import "github.com/picoworld/picoworld/alife/internal/state"
+
+// maxNums is the most numbers that a verb takes.
+const maxNums = 4
+
+// Verb is the kernel of something that changes the world.
+type Verb interface {
+	// Apply serves the lanes of t in order. An actor or target may have died
+	// in an earlier lane, and is then passed over.
+	Apply(x *Exec, t *Turn)
+}
+
+// Contest says whose turns can bear on one another.
+type Contest uint8
+
+// The contests, by the rows that a lane competes for.
+const (
+	Uncontested Contest = iota
+	ForActor
+	ForTarget
+	ForBoth // actors and targets, of one realm
+	ForAll  // anything may bear on anything
+)
+
+// Gives says what a verb leaves in its result.
+type Gives uint8
+
+// The results.
+const (
+	Nothing Gives = iota
+	Moved         // Turn.Amounts[0], as a number
+	Success       // Turn.Done, as 0 or 1
+	Made          // Turn.Made, as a reference
+)
+
+// Call evaluates a verb's arguments for the selection, then applies it as if
+// in turns. The actor and the target are neither None nor dead at its start.
+type Call struct {
+	Site
+	Verb          Verb
+	Actor, Target Ref // Actor is nil for the member itself, Target if there is none
+	ActorRealm    state.Realm
+	TargetRealm   state.Realm
+	ActorTypes    []uint8
+	Nums          []Num
+	Amounts       []Amount
+	Contest       Contest
+	// Alone says that neither the verb nor its arguments touch any row but the
+	// member's own, so it can run a batch at a time; Shareable, on any thread.
+	Alone, Shareable bool
+	Gives            Gives
+	Result           int
+}
+
+// Turn is a verb's arguments and results, by lane.
+type Turn struct {
+	Call                     *Call
+	Members, Actors, Targets []int32
+	Nums                     [maxNums][]float64
+	Amounts                  [2][]int64 // the verb may change these
+	Done                     []uint8
+	Made                     []int32
+	dense                    bool // Members are consecutive
+
+	vectors
+	cond Cond
+}
+
+// Draws returns fresh random bits for each lane.
+func (t *Turn) Draws(x *Exec, number uint64) []uint64 {
+	return t.Call.draws(x, x.root(t.Members, t.dense), number)
+}
+
+func (c *Call) Run(x *Exec, sel []int32) {
+	if c.Alone {
+		x.each(sel, (*alone)(c), nil, c.Shareable && !x.inTurns)
+	} else {
+		t := c.turn(x, sel, consecutive(sel))
+		x.each(sel, c, &t.vectors, true)
+		t.adopt()
+		if c.order(x, t); len(t.Members) > 0 {
+			c.apply(x, t)
+		}
+	}
+	if after, ok := c.Verb.(interface{ after(*Exec, *Call, []int32) }); ok {
+		after.after(x, c, sel)
+	}
+}
+
+type alone Call
+
+func (a *alone) do(x *Exec, f *Frame, _ int, _ *vectors) {
+	c := (*Call)(a)
+	t := c.turn(x, f.self, f.dense)
+	c.do(x, f, 0, &t.vectors)
+	t.adopt()
+	c.apply(x, t)
+}
+
+// turn returns a turn with room for the arguments of a selection.
+func (c *Call) turn(x *Exec, sel []int32, dense bool) *Turn {
+	t, n := x.turns.take(), len(sel)
+	t.Call, t.Members, t.dense = c, sel, dense
+	t.rows = [2][]int32{sel}
+	for i, ref := range [2]Ref{c.Actor, c.Target} {
+		if ref != nil {
+			t.rows[i] = x.ints.take(n)
+		}
+	}
+	for i := range c.Nums {
+		t.nums[i] = x.floats.take(n)
+	}
+	for i := range c.Amounts {
+		t.amounts[i] = x.longs.take(n)
+	}
+	return t
+}
+
+func (t *Turn) adopt() {
+	t.Actors, t.Targets, t.Nums, t.Amounts = t.rows[0], t.rows[1], t.nums, t.amounts
+}
+
+func (c *Call) do(x *Exec, f *Frame, from int, out *vectors) {
+	for i, ref := range [2]Ref{c.Actor, c.Target} {
+		if ref != nil {
+			into := out.rows[i][from : from+f.N]
+			rows, _ := ref.Rows(x, f, into)
+			copy(into, rows)
+		}
+	}
+	for i, n := range c.Nums {
+		into := out.nums[i][from : from+f.N]
+		copy(into, n.Eval(x, f, into))
+	}
+	for i, a := range c.Amounts {
+		a.Amounts(x, f, out.amounts[i][from:from+f.N])
+	}
+}
+
+// order puts the lanes in the order of their turns, and drops any that the
+// verb knows to be idle.
+func (c *Call) order(x *Exec, t *Turn) {
+	if c.Contest == Uncontested || len(t.Members) == 1 {
+		return
+	}
+	lanes := x.counting(len(t.Members))
+	if pass, ok := c.Verb.(*Pass); ok {
+		if lanes = pass.busy(x, t, lanes); len(lanes) < len(t.Members) && c.Gives == Moved {
+			spread(x.locals.nums[c.Result], 0, t.Members, t.dense)
+		}
+	}
+	switch c.Contest {
+	case ForActor:
+		lanes = c.inOrder(x, t.Members, lanes, c.ActorRealm, t.Actors, nil)
+	case ForTarget:
+		lanes = c.inOrder(x, t.Members, lanes, c.TargetRealm, t.Targets, nil)
+	case ForBoth:
+		lanes = c.inOrder(x, t.Members, lanes, c.ActorRealm, t.Actors, t.Targets)
+	default:
+		lanes = c.shuffled(x, t.Members, lanes)
+	}
+	t.keep(x, lanes)
+}
+
+// keep leaves the given lanes, in the given order.
+func (t *Turn) keep(x *Exec, lanes []int32) {
+	c, n := t.Call, len(lanes)
+	t.Members, t.dense = gather(x.ints.take(n), t.Members, lanes, false), false
+	if c.Actor == nil {
+		t.Actors = t.Members
+	} else {
+		t.Actors = gather(x.ints.take(n), t.Actors, lanes, false)
+	}
+	if c.Target != nil {
+		t.Targets = gather(x.ints.take(n), t.Targets, lanes, false)
+	}
+	for i := range c.Nums {
+		t.Nums[i] = gather(x.floats.take(n), t.Nums[i], lanes, false)
+	}
+	for i := range c.Amounts {
+		t.Amounts[i] = gather(x.longs.take(n), t.Amounts[i], lanes, false)
+	}
+}
+
+func (c *Call) apply(x *Exec, t *Turn) {
+	t.Done = x.bytes.take(len(t.Members))
+	c.Verb.Apply(x, t)
+	switch c.Gives {
+	case Moved:
+		result := x.locals.nums[c.Result]
+		for i, row := range t.Members {
+			result[row] = float64(t.Amounts[0][i]) / state.Unit
+		}
+	case Success:
+		result := x.locals.nums[c.Result]
+		for i, row := range t.Members {
+			result[row] = float64(t.Done[i])
+		}
+	case Made:
+		scatter(x.locals.refs[c.Result], t.Made, t.Members, t.dense)
+	case Nothing:
+	}
+}
+
+func (t *Turn) actors() state.Party  { return state.Party{Realm: t.Call.ActorRealm, Rows: t.Actors} }
+func (t *Turn) targets() state.Party { return state.Party{Realm: t.Call.TargetRealm, Rows: t.Targets} }

@@ -1,0 +1,142 @@
+package kernel
+
+import (
+	"fmt"
+	"math"
+	"sort"
+
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/keyed"
+)
+
+// Best is the element of each lane's set with the lowest Score, or None. Ties
+// break at random, by the keys of the asker and the element, so the order of
+// the set has no bearing.
+type Best struct {
+	Site
+	Set   *Set
+	Score Num  // nil makes every element tie
+	Race  bool // Score is a weight, and each element's chance is in proportion
+}
+
+func (b *Best) Rows(x *Exec, f *Frame, out []int32) ([]int32, bool) {
+	defer x.release(x.mark())
+	draws := b.draws(x, f, 0)
+	scores, ties := filled(x.floats.take(f.N), math.Inf(1)), filled(x.keys.take(f.N), math.MaxUint64)
+	state.Fill(out, -1)
+	for ch := range b.Set.chunks(x, f, 0) {
+		keys := x.keysOf(b.Set.Realm, ch.rows, ch.rowsDense, x.keys.take(ch.N))
+		var values []float64
+		switch {
+		case b.Race:
+			values = weights(x, b.Score, ch.Frame)
+		case b.Score != nil:
+			values = x.eval(b.Score, ch.Frame)
+		}
+		for lane, r := range ch.runs {
+			best, bestTie, choice := scores[lane], ties[lane], out[lane]
+			for j := r.from; j < r.to; j++ {
+				score, tie := 0.0, keyed.Join(draws[lane], keys[j])
+				if values != nil {
+					score = values[j]
+				}
+				if b.Race {
+					if score == 0 {
+						continue
+					}
+					score = keyed.Exponential(tie) / score
+				}
+				if score < best || score == best && tie <= bestTie {
+					best, bestTie, choice = score, tie, ch.rows[j]
+				}
+			}
+			scores[lane], ties[lane], out[lane] = best, bestTie, choice
+		}
+	}
+	return out, false
+}
+
+func weights(x *Exec, weight Num, f *Frame) []float64 {
+	values := x.eval(weight, f)
+	for i, w := range values {
+		if !(w >= 0 && w <= 1e290) {
+			x.fail(f.self[i], fmt.Sprintf("a weight is %v; weights must be finite, and 0 or more", w))
+		}
+	}
+	return values
+}
+
+// PickShared draws from a set that is the same for every lane, in proportion
+// to a Weight that is too, or uniformly if that is nil.
+type PickShared struct {
+	Site
+	Set    *Set
+	Weight Num
+}
+
+func (p *PickShared) Rows(x *Exec, f *Frame, out []int32) ([]int32, bool) {
+	defer x.release(x.mark())
+	draws := p.draws(x, f, 0)
+	if every, ok := p.Set.Source.(*Every); ok && p.Weight == nil && len(p.Set.Filters) == 0 {
+		if all, dead := every.size(x); dead < all-all/8 {
+			return pickLiving(x, every, all, draws, out), false
+		}
+	}
+	l := p.Set.listed(x, p.Weight)
+	n := len(l.rows)
+	for i, bits := range draws {
+		switch {
+		case n == 0, p.Weight != nil && l.weights[n-1] == 0:
+			out[i] = -1
+		case p.Weight == nil:
+			out[i] = l.rows[keyed.Below(bits, uint64(n))]
+		default:
+			at := keyed.Unit(bits) * l.weights[n-1]
+			out[i] = l.rows[sort.Search(n-1, func(j int) bool { return l.weights[j] > at })]
+		}
+	}
+	return out, false
+}
+
+// pickLiving draws rows until it finds a living one, without listing the set.
+func pickLiving(x *Exec, every *Every, all int, draws []uint64, out []int32) []int32 {
+	for i, bits := range draws {
+		for stream := keyed.Stream(bits); ; {
+			out[i], _ = every.locate(x, int(stream.Below(uint64(all))))
+			if every.Realm != state.Entities || x.World.Dead[out[i]] == 0 {
+				break
+			}
+		}
+	}
+	return out
+}
+
+// PickCellmate draws uniformly from an unfiltered set of Cellmates, in constant
+// time however crowded the cell.
+type PickCellmate struct {
+	Site
+	Set *Set
+}
+
+func (p *PickCellmate) Rows(x *Exec, f *Frame, out []int32) ([]int32, bool) {
+	source := p.Set.Source.(*Cellmates)
+	if x.fallen(source.Types) > 0 {
+		return (&Best{Site: p.Site, Set: p.Set}).Rows(x, f, out)
+	}
+	defer x.release(x.mark())
+	c := x.cursors.take()
+	source.open(x, f, c)
+	pools, draws := &c.index.pools, p.draws(x, f, 0)
+	state.Fill(out, -1)
+	for _, lane := range c.lanes {
+		start, size := pools.Span(c.centres[lane])
+		// A draw that lands on the asker moves on by 1 to size−1 places.
+		n, bits, asker := uint64(size), draws[lane], c.skip[lane]
+		j := keyed.Below(bits, n)
+		j += (1 + keyed.Below(bits*n, n-1)) & -uint64(bit(pools.Rows[start+int32(j)] == asker))
+		j -= n & -uint64(bit(j >= n))
+		row := pools.Rows[start+int32(j)]
+		out[lane] = row | -int32(bit(row == asker))
+	}
+	return out, false
+}

@@ -1,0 +1,211 @@
+package kernel
+
+import (
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/alife/plugin"
+	"github.com/picoworld/picoworld/internal/keyed"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+// Plan is a compiled model.
+type Plan struct {
+	Layout          *state.Layout
+	Setup, Schedule StateChange
+	Kinds           []Kind // by type
+	Genomes         []*Heredity
+	Inherited       []int                     // columns that a child copies from its parent
+	Listeners       [state.Changes][]*Handler // of the changes in entities' lives
+	SectorOf        []int32                   // by cell of the top layer, or −1
+	Barriers        []int                     // the ground's columns that bar entry to a cell
+	Bulk            int                       // the column of sizes that containers respect, or Absent
+	Containers      bool
+	Neutral         bool
+	Timers          []Timer
+}
+
+// Probe is an expression that is read from outside the rules.
+type Probe struct {
+	Value Num
+	At    source.Pos
+}
+
+// DefaultBatch is how many rows an expression is evaluated for at once.
+const DefaultBatch = 4096
+
+// Exec runs a plan on a world. Its crew are copies, with scratch of their own,
+// that share out the batches of one statement.
+type Exec struct {
+	*run
+	scratch
+	once   []once
+	lists  []list
+	absent []int32
+	bearer plugin.Bearer
+	crew   []*Exec
+}
+
+// run is what an Exec shares with its crew.
+type run struct {
+	World *state.World
+	Plan  *Plan
+	Spent []time.Duration // by Plan.Timers
+	timed time.Duration
+	batch int
+
+	// The statement at hand.
+	at     source.Pos
+	realm  state.Realm
+	herds  []uint8 // the types that the rule's members may have
+	salt   uint64  // of the tick
+	epoch  uint64  // rises with every step, so that what was worked out for one is not reused
+	locals *locals
+	stack  []*locals
+	depth  int
+
+	notices []notice
+	iota    []int32
+	marks   [state.Realms][]uint8 // all zero between uses
+
+	indexing sync.Mutex
+	indexes  []*index
+	inTurns  bool    // a one_by_one rule is running
+	strayed  []int32 // the rows it has moved
+}
+
+// NewExec returns an executor with an empty world. Neither the batch size nor
+// the number of threads changes any result.
+func NewExec(p *Plan, batch, threads int) *Exec {
+	if batch <= 0 {
+		batch = DefaultBatch
+	}
+	x := &Exec{run: &run{World: state.New(p.Layout), Plan: p, batch: batch, Spent: make([]time.Duration, len(p.Timers))}}
+	for range threads - 1 {
+		x.crew = append(x.crew, &Exec{run: x.run})
+	}
+	return x
+}
+
+// Reset empties the world for a new run.
+func (x *Exec) Reset(seed uint64) {
+	x.World.Reset(seed)
+	x.inTurns = false
+	for _, m := range x.marks {
+		clear(m)
+	}
+}
+
+// saltOf returns what makes a call site's draws differ from others' and from
+// its own at other ticks.
+func (x *Exec) saltOf(site uint64) uint64 { return keyed.Join(x.salt, site) }
+
+// span returns n consecutive rows. They must not be written to.
+func (x *Exec) span(first int32, n int) []int32 {
+	if end := int(first) + n; end > len(x.iota) {
+		x.iota = make([]int32, end+end/8)
+		for i := range x.iota {
+			x.iota[i] = int32(i)
+		}
+	}
+	return x.iota[first : int(first)+n]
+}
+
+// job is work that can be done for each batch of a selection apart.
+type job interface {
+	// do handles the batch f, which starts at lane `from` of the selection.
+	do(x *Exec, f *Frame, from int, out *vectors)
+}
+
+// vectors is where a job leaves results for the whole selection.
+type vectors struct {
+	mask    []uint8
+	rows    [2][]int32
+	nums    [maxNums][]float64
+	amounts [2][]int64
+}
+
+// each runs a job over a selection, a batch at a time. If shareable, batches
+// may run on several threads.
+func (x *Exec) each(sel []int32, j job, out *vectors, shareable bool) {
+	// Waking a thread takes about as long as four batches of a simple job.
+	const worthSharing = 4
+	if !shareable || len(x.crew) == 0 || len(sel) < 2*worthSharing*x.batch {
+		x.batches(sel, 0, len(sel), j, out)
+		return
+	}
+	x.span(0, max(x.World.Size(state.Entities), x.World.Size(state.Ground), x.batch, len(sel)))
+	threads := min(len(x.crew)+1, len(sel)/(worthSharing*x.batch))
+	panics := make([]func(), threads)
+	var group sync.WaitGroup
+	work := func(worker *Exec, part int) {
+		defer func() {
+			if p := recover(); p != nil {
+				panics[part] = func() { panic(p) }
+			}
+		}()
+		worker.batches(sel, len(sel)*part/threads, len(sel)*(part+1)/threads, j, out)
+	}
+	for i, worker := range x.crew[:threads-1] {
+		worker.release(mark{})
+		group.Go(func() { work(worker, i+1) })
+	}
+	work(x, 0)
+	group.Wait()
+	for _, again := range panics {
+		if again != nil {
+			again()
+		}
+	}
+}
+
+func (x *Exec) batches(sel []int32, from, to int, j job, out *vectors) {
+	m := x.mark()
+	for ; from < to; from += x.batch {
+		batch := sel[from:min(from+x.batch, to)]
+		j.do(x, x.root(batch, consecutive(batch)), from, out)
+		x.release(m)
+	}
+}
+
+// consecutive reports whether a selection, which is in rising order, has no gap.
+func consecutive(sel []int32) bool { return len(sel) > 0 && int(sel[len(sel)-1]-sel[0]) == len(sel)-1 }
+
+// Fault is a rule's failure while running.
+type Fault struct{ cause *source.Error }
+
+func (f *Fault) Error() string { return f.cause.Error() }
+
+// fail stops the run, naming the statement, the tick and, if row is not −1,
+// who was running it.
+func (x *Exec) fail(row int32, message string) {
+	w, who := x.World, ""
+	switch {
+	case row < 0:
+	case x.realm == state.Entities && int(w.Type[row]) < len(w.Types):
+		who = fmt.Sprintf(", for %s %d", w.Types[w.Type[row]], w.ID[row])
+	case x.realm == state.Ground:
+		cx, cy, _ := w.Grid.Split(row)
+		who = fmt.Sprintf(", for the cell at (%d, %d)", cx, cy)
+	}
+	panic(&Fault{x.at.Errorf("at tick %d%s: %s", w.Tick, who, message)})
+}
+
+func (x *Exec) check(err error) {
+	if err != nil {
+		x.fail(-1, err.Error())
+	}
+}
+
+// catch turns a Fault into an error. Any other panic is a bug, and goes on.
+func (x *Exec) catch(err *error) {
+	switch p := recover().(type) {
+	case nil:
+	case *Fault:
+		*err = p
+	default:
+		panic(p)
+	}
+}

@@ -1,0 +1,196 @@
+package kernel
+
+import (
+	"github.com/picoworld/picoworld/alife/internal/lineage"
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/genome"
+	"github.com/picoworld/picoworld/internal/keyed"
+)
+
+// Heredity ties a genome to the world.
+type Heredity struct {
+	Genome  *genome.Genome
+	Columns []int // by module: where it is expressed, or Absent for a plug-in's
+	Rates   genome.Rates
+	// Varying, if not nil, gives the four rates for each parent in place of Rates.
+	Varying    []Num
+	Conditions []Cond
+}
+
+// acting returns the genotypes that give entities their phenotypes.
+func (x *Exec) acting() []*genome.Genotype {
+	if x.Plan.Neutral {
+		return x.World.Genotype[state.Acting]
+	}
+	return x.World.Genotype[state.Own]
+}
+
+func (x *Exec) heredity(row int32) *Heredity { return x.Plan.Kinds[x.World.Type[row]].Heredity }
+
+// rates returns the mutation rates of a parent's offspring.
+func (h *Heredity) rates(x *Exec, parent int32) genome.Rates {
+	if h.Varying == nil {
+		return h.Rates
+	}
+	defer x.release(x.mark())
+	f := x.root(x.span(parent, 1), true)
+	at := func(i int) float64 { return x.eval(h.Varying[i], f)[0] }
+	rates := genome.Rates{Point: at(0), Duplicate: at(1), Delete: at(2), Retarget: at(3)}
+	x.check(rates.Check())
+	return rates
+}
+
+// offspring returns the genotype of a child of mother, and of father unless
+// that is −1 or of another genome.
+func (x *Exec) offspring(mother, father int32, key uint64) *genome.Genotype {
+	h, own := x.heredity(mother), x.World.Genotype[state.Own]
+	switch {
+	case h == nil:
+		return nil
+	case father >= 0 && x.heredity(father) == h:
+		return own[mother].Mate(own[father], h.rates(x, mother), key)
+	}
+	return own[mother].Bud(h.rates(x, mother), key)
+}
+
+// Endow completes the genes of new rows, and expresses them. One that has no
+// genotype of its type's genome gets a random one.
+func (x *Exec) Endow(rows []int32) {
+	w := x.World
+	if !w.Genes[state.Own] {
+		return
+	}
+	own, acting, columns := w.Genotype[state.Own], x.acting(), w.Tables[state.Entities].Nums
+	for _, row := range rows {
+		h := x.heredity(row)
+		if h == nil {
+			own[row], acting[row] = nil, nil
+			continue
+		}
+		if own[row] == nil || own[row].Genome() != h.Genome {
+			own[row] = h.Genome.Random(keyed.Join(w.Key[row], forOutcome))
+		}
+		if x.Plan.Neutral && (acting[row] == nil || acting[row].Genome() != h.Genome) {
+			bits := keyed.Join(w.Key[row], forTurn)
+			if founders := w.Founders[w.Type[row]]; len(founders) > 0 {
+				acting[row] = founders[keyed.Below(bits, uint64(len(founders)))]
+			} else {
+				acting[row] = h.Genome.Random(bits)
+			}
+		}
+		h.express(columns, row, acting[row].Phenotype())
+	}
+}
+
+func (h *Heredity) express(columns [][]float64, row int32, phenotype []float64) {
+	for m, column := range h.Columns {
+		if column != state.Absent {
+			columns[column][row] = phenotype[m]
+		}
+	}
+}
+
+// Express is the state change of a genotype that has conditional genes: it
+// expresses the member's modules afresh.
+type Express struct{ *Heredity }
+
+func (e Express) Run(x *Exec, sel []int32) {
+	on := filled(x.keys.take(len(sel)), 0)
+	for number, condition := range e.Conditions {
+		for i, held := range x.mask(condition, sel) {
+			on[i] |= uint64(held) << number
+		}
+	}
+	phenotype, acting := x.floats.take(len(e.Columns)), x.acting()
+	for i, row := range sel {
+		acting[row].ExpressUnder(on[i], phenotype)
+		e.express(x.World.Tables[state.Entities].Nums, row, phenotype)
+	}
+}
+
+// Knockout silences, heritably, the actor's genes that feed a module.
+type Knockout struct{ Modules []string }
+
+func (k *Knockout) Apply(x *Exec, t *Turn) {
+	for i, row := range t.Actors {
+		own, h := x.World.Genotype[state.Own], x.heredity(row)
+		t.Done[i] = 0
+		for j := 0; h != nil && j < len(k.Modules); j++ {
+			if silenced, err := own[row].Knockout(k.Modules[j]); err == nil {
+				own[row], t.Done[i] = silenced, 1
+			}
+		}
+		if t.Done[i] == 1 {
+			h.express(x.World.Tables[state.Entities].Nums, row, x.acting()[row].Phenotype())
+		}
+	}
+}
+
+// Conceive makes the actor pregnant by the target, unless it already is.
+type Conceive struct{}
+
+func (Conceive) Apply(x *Exec, t *Turn) {
+	w := x.World
+	sires := w.Kept(state.Sire)
+	for i, key := range t.Draws(x, forChild) {
+		mother, father := t.Actors[i], t.Targets[i]
+		if t.Done[i] = bit(mother != father && !x.pregnant(mother)); t.Done[i] == 0 {
+			continue
+		}
+		sires[mother] = float64(w.ID[father])
+		if w.Genes[state.Embryo] {
+			w.Genotype[state.Embryo][mother] = x.offspring(mother, father, key)
+		}
+		if w.Tree != nil {
+			w.Tree.Hold(x.handle(state.Lineage, father))
+			w.Kept(state.SireLineage)[mother] = w.Kept(state.Lineage)[father]
+		}
+	}
+}
+
+func (x *Exec) pregnant(row int32) bool {
+	sires := x.World.Kept(state.Sire)
+	return sires != nil && sires[row] >= 0
+}
+
+// Miscarry ends the actor's pregnancy.
+type Miscarry struct{}
+
+func (Miscarry) Apply(x *Exec, t *Turn) {
+	for i, row := range t.Actors {
+		t.Done[i] = bit(x.miscarry(row))
+	}
+}
+
+func (x *Exec) miscarry(row int32) bool {
+	w := x.World
+	if !x.pregnant(row) {
+		return false
+	}
+	w.Kept(state.Sire)[row] = state.None
+	if w.Genes[state.Embryo] {
+		w.Genotype[state.Embryo][row] = nil
+	}
+	if w.Tree != nil {
+		w.Tree.Release(x.handle(state.SireLineage, row))
+		w.Kept(state.SireLineage)[row] = 0
+	}
+	return true
+}
+
+func (x *Exec) handle(column state.Special, row int32) lineage.Handle {
+	if row < 0 {
+		return lineage.None
+	}
+	return lineage.Handle(x.World.Kept(column)[row])
+}
+
+// Enrol adds an entity to the phylogeny, which must be being recorded.
+func (x *Exec) Enrol(row int32, a, b lineage.Handle) {
+	w := x.World
+	r := lineage.Record{Entity: w.ID[row], Type: w.Type[row], Generation: w.Generation[row], Origin: int64(w.Tick)}
+	if w.Genes[state.Own] {
+		r.Genotype = w.Genotype[state.Own][row]
+	}
+	w.Kept(state.Lineage)[row] = float64(w.Tree.Birth(a, b, r))
+}

@@ -1,0 +1,240 @@
+package kernel
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/keyed"
+)
+
+// Amount is an expression in millionths, from 0 to All.
+type Amount interface {
+	Amounts(x *Exec, f *Frame, out []int64)
+}
+
+// Fixed is an amount known at compile time.
+type Fixed int64
+
+// All is more than anybody can hold.
+const All Fixed = 2 * state.MaxHeld
+
+func (a Fixed) Amounts(_ *Exec, _ *Frame, out []int64) { state.Fill(out, int64(a)) }
+
+// Millionths rounds a number of units, and reports whether it is an amount.
+func Millionths(v float64) (int64, bool) {
+	v = float64(v*state.Unit) + 0.5
+	if v > float64(All) {
+		return int64(All), true
+	}
+	return int64(v), v >= 0
+}
+
+// NotAnAmount says why Millionths refused v.
+func NotAnAmount(v float64) string {
+	return fmt.Sprintf("the amount is %v; it must be 0 or more, as in max(0, …)", v)
+}
+
+// Rounded is a number as an amount.
+type Rounded struct{ Of Num }
+
+func (r Rounded) Amounts(x *Exec, f *Frame, out []int64) {
+	defer x.release(x.mark())
+	for i, v := range x.eval(r.Of, f)[:len(out)] {
+		var ok bool
+		if out[i], ok = Millionths(v); !ok {
+			x.fail(f.self[i], NotAnAmount(v))
+		}
+	}
+}
+
+// Holding is what a row holds of a conserved quantity, as a Num or an Amount.
+type Holding struct {
+	Realm    state.Realm
+	Quantity int
+	Of       Ref
+}
+
+func (h *Holding) held(x *Exec, f *Frame, out []int64) []int64 {
+	rows, dense := x.rows(h.Of, f)
+	return gather(out, x.World.Tables[h.Realm].Held[h.Quantity], rows, dense)
+}
+
+func (h *Holding) Amounts(x *Exec, f *Frame, out []int64) {
+	defer x.release(x.mark())
+	copy(out, h.held(x, f, out))
+}
+
+func (h *Holding) Eval(x *Exec, f *Frame, out []float64) []float64 {
+	defer x.release(x.mark())
+	for i, v := range h.held(x, f, x.longs.take(f.N))[:len(out)] {
+		out[i] = float64(v) / state.Unit
+	}
+	return out
+}
+
+// compare gives what comparing Eval's numbers with s would, without dividing.
+func (h *Holding) compare(x *Exec, f *Frame, relation Relation, s float64, out []uint8) {
+	if math.IsNaN(s) {
+		clear(out)
+		return
+	}
+	// first returns the fewest millionths that stand in a relation to s.
+	first := func(r Relation) uint64 {
+		m, _ := Millionths(max(s, 0))
+		for m = max(m-2, 0); m < int64(All) && !r.Holds(float64(m)/state.Unit, s); {
+			m++
+		}
+		return uint64(m)
+	}
+	lo, hi := uint64(0), uint64(All)
+	switch relation {
+	case Less:
+		hi = first(AtLeast)
+	case AtMost:
+		hi = first(Greater)
+	case Equal:
+		lo, hi = first(AtLeast), first(Greater)
+	case AtLeast:
+		lo = first(AtLeast)
+	case Greater:
+		lo = first(Greater)
+	}
+	width := hi - lo
+	for i, v := range h.held(x, f, x.longs.take(f.N))[:len(out)] {
+		out[i] = bit(uint64(v)-lo < width)
+	}
+}
+
+func (x *Exec) transfer(verb state.Verb, quantity int, from, to state.Party, amounts []int64) {
+	x.check(x.World.Transfer(verb, quantity, from, to, amounts))
+}
+
+func entities(rows []int32) state.Party { return state.Party{Realm: state.Entities, Rows: rows} }
+
+// beneath returns the cells that entities are in.
+func (x *Exec) beneath(rows []int32) state.Party {
+	return state.Party{Realm: state.Ground, Rows: gather(x.ints.take(len(rows)), x.World.Cell, rows, false)}
+}
+
+// Pass moves an amount from the actor to the target, or the other way if
+// Inward. With no target, the other party is the outside.
+type Pass struct {
+	Verb     state.Verb
+	Quantity int
+	Inward   bool
+}
+
+func (p *Pass) parties(t *Turn) (from, to state.Party) {
+	from, to = t.actors(), state.Outside
+	if t.Call.Target != nil {
+		to = t.targets()
+	}
+	if p.Inward {
+		return to, from
+	}
+	return from, to
+}
+
+func (p *Pass) Apply(x *Exec, t *Turn) {
+	from, to := p.parties(t)
+	x.transfer(p.Verb, p.Quantity, from, to, t.Amounts[0])
+}
+
+// busy returns the lanes whose giver has, or may yet get, something to give.
+func (p *Pass) busy(x *Exec, t *Turn, lanes []int32) []int32 {
+	from, to := p.parties(t)
+	if from.Realm == to.Realm || from.Realm == state.Globe {
+		return lanes
+	}
+	held, n := x.World.Tables[from.Realm].Held[p.Quantity], 0
+	lanes = x.ints.take(len(lanes))
+	for i, row := range from.Rows[:len(lanes)] {
+		lanes[n] = int32(i)
+		n += int(bit(held[row] != 0))
+	}
+	return lanes[:n]
+}
+
+// Kill is every verb that ends a life: the loser dies, and all that it holds
+// goes to the winner, or to the ground if there is no target. The loser is the
+// actor if there is no target; else the target or, with a chance of winning
+// in Nums[0], either.
+type Kill struct {
+	Verb  state.Verb
+	Cause int
+}
+
+func (k *Kill) Apply(x *Exec, t *Turn) {
+	w, n := x.World, len(t.Actors)
+	lanes, winners, losers := x.ints.take(n)[:0], x.ints.take(n)[:0], x.ints.take(n)[:0]
+	var draws []uint64
+	if len(t.Call.Nums) > 0 {
+		draws = t.Draws(x, forOutcome)
+	}
+	for i, loser := range t.Actors {
+		winner := int32(-1)
+		if t.Call.Target != nil {
+			if winner, loser = loser, t.Targets[i]; winner == loser || w.Dead[winner] != 0 {
+				continue
+			}
+		}
+		if w.Dead[loser] != 0 {
+			continue
+		}
+		if draws != nil && keyed.Unit(draws[i]) >= t.Nums[0][i] {
+			winner, loser = loser, winner
+		}
+		w.Fell(loser)
+		lanes, winners, losers = append(lanes, int32(i)), append(winners, winner), append(losers, loser)
+	}
+	heirs := entities(winners)
+	if t.Call.Target == nil {
+		heirs = x.beneath(losers)
+	}
+	amounts := x.longs.take(len(losers))
+	for q := len(w.Quantities) - 1; q >= 0; q-- {
+		x.transfer(k.Verb, q, entities(losers), heirs, filled(amounts, int64(All)))
+	}
+	if t.Call.Gives == Moved {
+		t.Amounts[0] = filled(x.longs.take(n), 0)
+		scatter(t.Amounts[0], amounts, lanes, false)
+	}
+	x.mourn(losers, winners, k.Cause)
+}
+
+// mourn records and announces deaths.
+func (x *Exec) mourn(dead, killers []int32, cause int) {
+	w := x.World
+	w.Died += int64(len(dead))
+	if w.Deaths {
+		for _, row := range dead {
+			w.Toll[int(w.Type[row])*len(w.Causes)+cause]++
+		}
+	}
+	if w.Tree != nil {
+		for _, row := range dead {
+			x.miscarry(row)
+			w.Tree.Death(x.handle(state.Lineage, row), int64(w.Tick))
+		}
+	}
+	x.note(state.Destroyed, dead, killers, cause)
+}
+
+// Flee makes the actor and the target each drop an amount.
+type Flee struct{}
+
+func (Flee) Apply(x *Exec, t *Turn) {
+	n := len(t.Actors)
+	rows, amounts := x.ints.take(2*n), x.longs.take(2*n)
+	for i, cost := range t.Amounts[0] {
+		if t.Actors[i] == t.Targets[i] {
+			cost = 0
+		}
+		rows[2*i], rows[2*i+1], amounts[2*i], amounts[2*i+1] = t.Actors[i], t.Targets[i], cost, cost
+	}
+	x.transfer(state.Flee, 0, entities(rows), x.beneath(rows), amounts)
+	for i := range t.Amounts[0] {
+		t.Amounts[0][i] = amounts[2*i] + amounts[2*i+1]
+	}
+}

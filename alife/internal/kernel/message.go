@@ -1,0 +1,264 @@
+package kernel
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/keyed"
+)
+
+// A handler may have MaxQueue messages waiting, and handlers of creation,
+// destruction and change may set one another off to a depth of MaxCascade.
+const (
+	MaxQueue   = 25_000_000
+	MaxCascade = 16
+)
+
+// Handler is a rule that runs once for each message in its queue. A member
+// takes its messages oldest first, one a round, and each round is in lock step.
+type Handler struct {
+	Routine
+	Name     string
+	Queue    int
+	Takers   state.TypeSet
+	Senders  state.TypeSet // may include GroundType and OutsideType
+	Listens  bool          // of a change in a life: it is for those linked, not the entity itself
+	OneByOne bool          // each message is a round
+	Site     uint64
+}
+
+// A handler's first local of each kind.
+const (
+	SenderLocal = 0
+	ValueLocal  = 0
+	PathLocal   = 0
+)
+
+// Change implements StateChange.
+func (h *Handler) Change(x *Exec) {
+	if h.OneByOne {
+		x.setInTurns(true)
+		defer x.setInTurns(false)
+	}
+	h.deliver(x)
+	x.World.Settle()
+}
+
+func (h *Handler) post(x *Exec, m state.Message) {
+	queue := &x.World.Mail[h.Queue]
+	if len(*queue) >= MaxQueue {
+		x.fail(-1, fmt.Sprintf("the queue of %s would pass the limit of %d messages", h.Name, MaxQueue))
+	}
+	*queue = append(*queue, m)
+}
+
+// deliver handles what was sent before now.
+func (h *Handler) deliver(x *Exec) {
+	w := x.World
+	mail := w.Mail[h.Queue]
+	if len(mail) == 0 {
+		return
+	}
+	defer x.release(x.mark())
+	w.Mail[h.Queue] = mail[len(mail):] // what the handler sends must not overwrite what it reads
+	letters, senders := x.keys.take(len(mail))[:0], x.ints.take(len(mail))
+	for i := range mail {
+		row := int32(mail[i].To)
+		if h.Realm == state.Entities {
+			if row = w.Find(mail[i].To); row < 0 || !h.Takers.Has(w.Type[row]) {
+				continue
+			}
+		} else if mail[i].To < 0 || mail[i].To >= int64(w.Size(h.Realm)) {
+			continue
+		}
+		letters, senders[i] = append(letters, uint64(row)<<32|uint64(i)), x.sender(&mail[i])
+	}
+	slices.Sort(letters)
+	// Each recipient's letters are now consecutive; next holds its oldest unread one.
+	next := x.ints.take(len(letters))[:0]
+	for i, letter := range letters {
+		if i == 0 || letter>>32 != letters[i-1]>>32 {
+			next = append(next, int32(i))
+		}
+	}
+	outer := x.enter(&h.Routine)
+	for m := x.mark(); len(next) > 0; x.release(m) {
+		h.round(x, mail, senders, gather(x.keys.take(len(next)), letters, next, false))
+		n := 0
+		for _, i := range next {
+			if int(i)+1 < len(letters) && letters[i+1]>>32 == letters[i]>>32 {
+				next[n] = i + 1
+				n++
+			}
+		}
+		next = next[:n]
+	}
+	x.leave(outer)
+	w.Mail[h.Queue] = append(mail[:0], w.Mail[h.Queue]...)
+}
+
+// round handles one letter, a row and a place in the mail, for each of some members.
+func (h *Handler) round(x *Exec, mail []state.Message, senders []int32, letters []uint64) {
+	sel := x.ints.take(len(letters))
+	for i, letter := range letters {
+		sel[i] = int32(letter >> 32)
+	}
+	keys := x.keysOf(h.Realm, sel, false, x.keys.take(len(sel)))
+	for i, letter := range letters {
+		row, m := sel[i], &mail[uint32(letter)]
+		x.locals.refs[SenderLocal][row], x.locals.nums[ValueLocal][row] = x.current(senders[uint32(letter)]), m.Value
+		x.locals.paths[PathLocal][row] = keyed.Join(keys[i], m.Key)
+	}
+	if sel = x.living(sel); !h.OneByOne {
+		h.perform(x, h.admit(x, sel))
+		return
+	}
+	order := Site{h.Site, LocalKeys(PathLocal)}
+	for _, lane := range order.shuffled(x, sel, x.counting(len(sel))) {
+		m := x.mark()
+		h.perform(x, h.admit(x, x.living(sel[lane:lane+1])))
+		x.release(m)
+	}
+}
+
+// current returns the row that an entity has now, if it has changed type.
+func (x *Exec) current(row int32) int32 {
+	if w := x.World; w.Dead[row] != 0 {
+		return max(w.Find(w.ID[row]), row)
+	}
+	return row
+}
+
+// sender returns the row of whoever sent m. One who is gone, or never was an
+// entity, gets a dead row for the length of the rule, with its id, type and position.
+func (x *Exec) sender(m *state.Message) int32 {
+	w := x.World
+	if row := w.Find(m.From); row >= 0 {
+		return row
+	}
+	row, err := w.Extend(1)
+	x.check(err)
+	w.ID[row], w.Key[row], w.Type[row], w.Generation[row] = m.From, m.Key, m.FromType, 0
+	w.Place(row, m.X, m.Y, 0)
+	w.Fell(row)
+	return row
+}
+
+// from returns a message with its sender filled in.
+func (x *Exec) from(realm state.Realm, row int32) state.Message {
+	w := x.World
+	m := state.Message{From: -1, FromType: state.OutsideType}
+	switch realm {
+	case state.Entities:
+		m.From, m.FromType = w.ID[row], w.Type[row]
+		m.X, m.Y = w.Position(row)
+		m.X, m.Y = w.Grid.Confine(m.X, w.Grid.Width), w.Grid.Confine(m.Y, w.Grid.Height)
+	case state.Ground:
+		cx, cy, _ := w.Grid.Split(row)
+		m.FromType, m.X, m.Y = state.GroundType, float64(cx)+0.5, float64(cy)+0.5
+	default:
+	}
+	return m
+}
+
+// Send queues the value in Nums[0] for each handler of an event that suits the
+// actor and the target.
+type Send struct{ Handlers *[]*Handler }
+
+func (s Send) Apply(x *Exec, t *Turn) {
+	w, realm := x.World, t.Call.TargetRealm
+	for i, key := range t.Draws(x, forOutcome) {
+		m, target := x.from(t.Call.ActorRealm, t.Actors[i]), t.Targets[i]
+		m.To, m.Value, m.Key, t.Done[i] = int64(target), t.Nums[0][i], key, 0
+		if realm == state.Entities {
+			m.To = w.ID[target]
+		}
+		for _, h := range *s.Handlers {
+			if h.Realm == realm && h.Senders.Has(m.FromType) && (realm != state.Entities || h.Takers.Has(w.Type[target])) {
+				h.post(x, m)
+				t.Done[i] = 1
+			}
+		}
+	}
+}
+
+// notice is a change in an entity's life that has yet to be announced.
+type notice struct {
+	change state.Change
+	row    int32
+}
+
+// note logs a change to entities, made by others or by −1, and keeps it for
+// announce. For a change of type, by holds the rows that they had before.
+func (x *Exec) note(change state.Change, rows, by []int32, cause int) {
+	w := x.World
+	for i := 0; w.Events && i < len(rows); i++ {
+		e := state.Event{Tick: w.Tick, Change: change, Type: w.Type[rows[i]], Cause: cause, ID: w.ID[rows[i]], By: -1}
+		e.X, e.Y = w.Position(rows[i])
+		if change == state.Changed {
+			e.Previous = w.Type[by[i]]
+		} else if by != nil && by[i] >= 0 {
+			e.By = w.ID[by[i]]
+		}
+		w.Log = append(w.Log, e)
+	}
+	for i := 0; len(x.Plan.Listeners[change]) > 0 && i < len(rows); i++ {
+		x.notices = append(x.notices, notice{change, rows[i]})
+	}
+}
+
+// Announced is a statement that may create, destroy or change entities, and
+// is followed at once by the handlers of those changes.
+type Announced struct{ Body Block }
+
+func (a Announced) Run(x *Exec, sel []int32) {
+	a.Body.Run(x, sel)
+	x.announce()
+}
+
+func (x *Exec) announce() {
+	n := len(x.notices)
+	if n == 0 {
+		return
+	}
+	if x.depth > MaxCascade {
+		x.fail(-1, fmt.Sprintf("handlers of created, destroyed and changed have set one another off past the limit of %d deep; move the work to an ordinary rule", MaxCascade))
+	}
+	w, ranks := x.World, x.keys.take(n)
+	for i, note := range x.notices {
+		ranks[i] = keyed.Join(keyed.Join(x.saltOf(uint64(note.change)), uint64(w.Type[note.row])), w.Key[note.row])
+	}
+	for _, i := range x.byPriority(x.counting(n), ranks) {
+		x.tell(x.notices[i], ranks[i])
+	}
+	x.notices = x.notices[:0]
+	for _, handlers := range x.Plan.Listeners {
+		for _, h := range handlers {
+			h.deliver(x)
+		}
+	}
+}
+
+// tell queues a notice for the world, the entity itself and those bonded to it.
+func (x *Exec) tell(note notice, key uint64) {
+	w := x.World
+	m := x.from(state.Entities, note.row)
+	m.Key, m.Value = key, state.None
+	for _, h := range x.Plan.Listeners[note.change] {
+		switch {
+		case !h.Senders.Has(m.FromType):
+		case h.Realm == state.Globe:
+			m.To = 0
+			h.post(x, m)
+		case !h.Listens:
+			m.To = m.From
+			h.post(x, m)
+		default:
+			for _, row := range x.bonded(nil, note.row, Outward|Inward|Contents|Container, AnyKind) {
+				m.To = w.ID[row]
+				h.post(x, m)
+			}
+		}
+	}
+}

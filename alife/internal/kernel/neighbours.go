@@ -1,0 +1,173 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/picoworld/picoworld/alife/internal/space"
+	"github.com/picoworld/picoworld/alife/internal/state"
+)
+
+// Indexing says which entities a spatial index holds, and how.
+type Indexing struct {
+	Number int // distinct for each other combination of fields
+	Types  []uint8
+	Form   Form
+}
+
+// Form is the way that an index places entities.
+type Form uint8
+
+// The forms.
+const (
+	ByPoint Form = iota
+	ByCell       // at the centres of their cells
+	Pooled       // grouped by cell
+)
+
+type index struct {
+	space.Index
+	pools   space.Pools
+	version uint64
+	strayed int // how much of run.strayed it has seen
+}
+
+// index returns an index that is up to date, rebuilding it only if one of its
+// types has moved, come or gone.
+func (x *Exec) index(spec *Indexing) *index {
+	x.indexing.Lock()
+	defer x.indexing.Unlock()
+	w := x.World
+	for len(x.indexes) <= spec.Number {
+		x.indexes = append(x.indexes, new(index))
+	}
+	ix, version := x.indexes[spec.Number], uint64(1)
+	for _, t := range spec.Types {
+		version += w.Herds[t].Version
+	}
+	if ix.version == version && !ix.Worn() && (spec.Form != Pooled || ix.strayed == len(x.strayed)) {
+		for _, row := range x.strayed[ix.strayed:] {
+			px, py := x.placed(row, spec.Form)
+			ix.Move(row, px, py)
+		}
+	} else {
+		x.build(ix, spec)
+	}
+	ix.version, ix.strayed = version, len(x.strayed)
+	return ix
+}
+
+func (x *Exec) placed(row int32, form Form) (px, py float64) {
+	if form == ByPoint {
+		return x.World.Position(row)
+	}
+	cx, cy, _ := x.World.Grid.Split(x.World.Cell[row])
+	return float64(cx) + 0.5, float64(cy) + 0.5
+}
+
+func (x *Exec) build(ix *index, spec *Indexing) {
+	defer x.release(x.mark())
+	w := x.World
+	rows := x.members(state.Entities, spec.Types)
+	if spec.Form == Pooled {
+		ix.pools.Build(w.Grid, rows, w.Cell, w.Key)
+		return
+	}
+	xs, ys := x.floats.take(len(rows)), x.floats.take(len(rows))
+	for i, row := range rows {
+		xs[i], ys[i] = x.placed(row, spec.Form)
+	}
+	ix.Build(w.Grid, rows, xs, ys)
+}
+
+// moved notes that rows, of the given types, are elsewhere.
+func (x *Exec) moved(rows []int32, types []uint8) {
+	if x.inTurns {
+		x.strayed = append(x.strayed, rows...)
+		return
+	}
+	for _, t := range types {
+		x.World.Herds[t].Version++
+	}
+}
+
+// setInTurns starts or ends a stretch in which indexes are mended, not rebuilt.
+// Both void every index, so the order of a set never depends on who last asked.
+func (x *Exec) setInTurns(on bool) {
+	x.inTurns, x.strayed = on, x.strayed[:0]
+	for t := range x.World.Herds {
+		x.World.Herds[t].Version++
+	}
+}
+
+// Nearby is the entities within Radius of a point, ignoring layers: in a disc,
+// or within that many cells if the index is ByCell. Skip, if not nil, is left out.
+type Nearby struct {
+	Indexing
+	X, Y, Radius Num
+	Skip         Ref
+}
+
+func (n *Nearby) open(x *Exec, f *Frame, c *cursor) {
+	c.index, c.centres = x.index(&n.Indexing), x.skipped(n.Skip, f)
+	c.xs, c.ys, c.size = x.eval(n.X, f), x.eval(n.Y, f), x.radii(n.Radius, f)
+}
+
+func (x *Exec) skipped(skip Ref, f *Frame) []int32 {
+	if skip == nil {
+		return x.nobodies(f.N)
+	}
+	rows, _ := x.rows(skip, f)
+	return rows
+}
+
+func (n *Nearby) fill(x *Exec, f *Frame, c *cursor) {
+	for ; c.lane < f.N && len(c.rows) < x.batch; c.lane++ {
+		n.appendTo(c, c.lane)
+		c.own(c.lane)
+	}
+}
+
+func (n *Nearby) appendTo(c *cursor, lane int) {
+	q := space.Query{X: c.xs[lane], Y: c.ys[lane], Radius: c.size[lane], Skip: c.centres[lane]}
+	if n.Form == ByCell {
+		q.Square, q.Radius = true, math.Floor(q.Radius)
+	}
+	c.rows = c.index.Within(c.rows, &q)
+}
+
+// Cellmates is the entities in a cell. Skip, if not nil, is left out.
+type Cellmates struct {
+	Indexing
+	Cell, Skip Ref
+}
+
+// open leaves in c.lanes the lanes whose cell is not empty, and in c.centres
+// each lane's pool.
+func (s *Cellmates) open(x *Exec, f *Frame, c *cursor) {
+	c.index, c.skip = x.index(&s.Indexing), x.skipped(s.Skip, f)
+	cells, _ := x.rows(s.Cell, f)
+	pools, lanes, n := x.ints.take(f.N), x.ints.take(f.N), 0
+	of := c.index.pools.Of
+	for i, cell := range cells[:len(pools)] {
+		pool := of[cell]
+		pools[i], lanes[n] = pool, int32(i)
+		n += int(bit(pool != 0))
+	}
+	c.centres, c.lanes = pools, lanes[:n]
+}
+
+func (s *Cellmates) fill(x *Exec, f *Frame, c *cursor) {
+	pools := &c.index.pools
+	for ; c.at < len(c.lanes) && len(c.rows) < x.batch; c.at++ {
+		lane := c.lanes[c.at]
+		start, size := pools.Span(c.centres[lane])
+		for _, row := range pools.Rows[start : start+size] {
+			if row != c.skip[lane] {
+				c.rows, c.owners = append(c.rows, row), append(c.owners, lane)
+			}
+		}
+	}
+	if c.at == len(c.lanes) {
+		c.lane = f.N
+	}
+}

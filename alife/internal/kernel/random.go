@@ -1,0 +1,180 @@
+package kernel
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/keyed"
+)
+
+// Keys is an expression that says who draws, and where in their loops.
+type Keys interface {
+	// Keys returns a key for each lane, on the terms of Num.Eval.
+	Keys(x *Exec, f *Frame, out []uint64) []uint64
+}
+
+// KeyOf is an entity's key. That of any other row comes from the seed and the row.
+type KeyOf struct {
+	Realm state.Realm
+	Of    Ref
+}
+
+func (k *KeyOf) Keys(x *Exec, f *Frame, out []uint64) []uint64 {
+	defer x.release(x.mark())
+	rows, dense := x.rows(k.Of, f)
+	return x.keysOf(k.Realm, rows, dense, out)
+}
+
+func (x *Exec) keysOf(realm state.Realm, rows []int32, dense bool, out []uint64) []uint64 {
+	if realm == state.Entities {
+		return gather(out, x.World.Key, rows, dense)
+	}
+	base := keyed.Join(x.World.Seed, uint64(realm))
+	out = out[:len(rows)]
+	for i, row := range rows {
+		out[i] = keyed.Join(base, uint64(row))
+	}
+	return out
+}
+
+// LocalKeys reads the path of the loop or handler that a statement is in.
+type LocalKeys int
+
+func (l LocalKeys) Keys(x *Exec, f *Frame, out []uint64) []uint64 {
+	return gather(out, x.locals.paths[l], f.self, f.dense)
+}
+
+// Path extends a key by that of a set's element.
+type Path struct{ Outer, Element Keys }
+
+func (p *Path) Keys(x *Exec, f *Frame, out []uint64) []uint64 {
+	defer x.release(x.mark())
+	outer, element := p.Outer.Keys(x, f, out), p.Element.Keys(x, f, x.keys.take(f.N))
+	for i := range out {
+		out[i] = keyed.Join(outer[i], element[i])
+	}
+	return out
+}
+
+// Site is a place in the rules that draws.
+type Site struct {
+	Hash uint64
+	Keys Keys
+}
+
+// draws returns fresh random bits for each lane. A site that needs several
+// draws numbers them.
+func (s *Site) draws(x *Exec, f *Frame, number uint64) []uint64 {
+	out, salt := x.keys.take(f.N), x.saltOf(s.Hash+number)
+	for i, key := range s.Keys.Keys(x, f, out)[:len(out)] {
+		out[i] = keyed.Mix(key ^ salt)
+	}
+	return out
+}
+
+// Chance holds with probability P.
+type Chance struct {
+	Site
+	P Num
+}
+
+func (c *Chance) Test(x *Exec, f *Frame, out []uint8) {
+	defer x.release(x.mark())
+	keys, salt := c.Keys.Keys(x, f, x.keys.take(f.N))[:len(out)], x.saltOf(c.Hash)
+	if p, ok := c.P.(Scalar); ok {
+		var limit uint64
+		if v := p.Value(x); v > 0 {
+			limit = uint64(math.Ceil(min(v, 1) * (1 << 53)))
+		}
+		for i, key := range keys {
+			out[i] = bit(keyed.Mix(key^salt)>>11 < limit)
+		}
+		return
+	}
+	for i, p := range x.eval(c.P, f)[:len(out)] {
+		out[i] = bit(keyed.Unit(keyed.Mix(keys[i]^salt)) < p)
+	}
+}
+
+// Law is a probability distribution with up to two arguments.
+type Law struct {
+	Name string
+	// Sample gives NaN for arguments that break Rule.
+	Sample func(bits uint64, a, b float64) float64
+	Rule   string
+	Mean   func(a, b float64) float64
+}
+
+// The laws.
+var (
+	Uniform = &Law{"uniform", func(bits uint64, lo, hi float64) float64 {
+		return require(lo <= hi, lo+float64((hi-lo)*keyed.Unit(bits)))
+	}, "the low end must not be above the high end", midpoint}
+	Randint = &Law{"randint", func(bits uint64, lo, hi float64) float64 {
+		if !whole(lo) || !whole(hi) || lo > hi {
+			return state.None
+		}
+		return lo + float64(keyed.Below(bits, uint64(hi-lo)+1))
+	}, "both ends must be whole numbers, the low one first", midpoint}
+	Normal = &Law{"normal", func(bits uint64, mean, sd float64) float64 {
+		return require(sd >= 0, mean+float64(sd*keyed.Normal(bits)))
+	}, "the standard deviation must not be negative", first}
+	Exponential = &Law{"exponential", func(bits uint64, mean, _ float64) float64 {
+		return require(mean >= 0, mean*keyed.Exponential(bits))
+	}, "the mean must not be negative", first}
+	Poisson = &Law{"poisson", func(bits uint64, mean, _ float64) float64 {
+		return keyed.Poisson(bits, mean)
+	}, "the mean must not be negative", first}
+	Binomial = &Law{"binomial", keyed.Binomial,
+		"the trials must not be negative, and the chance must be from 0 to 1", func(n, p float64) float64 { return n * p }}
+	Dice = &Law{"dice", func(bits uint64, n, sides float64) float64 {
+		if !whole(n) || !whole(sides) || n < 0 || n > 1000 || sides < 1 {
+			return state.None
+		}
+		stream, sum := keyed.Stream(bits), n
+		for range int(n) {
+			sum += float64(stream.Below(uint64(sides)))
+		}
+		return sum
+	}, "there may be up to 1000 dice, each with a whole number of sides", func(n, sides float64) float64 { return n * (sides + 1) / 2 }}
+)
+
+func midpoint(a, b float64) float64 { return (a + b) / 2 }
+func first(a, _ float64) float64    { return a }
+func whole(v float64) bool          { return v == math.Floor(v) && math.Abs(v) <= 1<<52 }
+
+func require(ok bool, v float64) float64 {
+	if !ok {
+		return state.None
+	}
+	return v
+}
+
+// Refusal says why the law has no draw for a and b.
+func (l *Law) Refusal(a, b float64) string {
+	if l == Exponential || l == Poisson {
+		return fmt.Sprintf("%s(%v): %s", l.Name, a, l.Rule)
+	}
+	return fmt.Sprintf("%s(%v, %v): %s", l.Name, a, b, l.Rule)
+}
+
+// Draw samples a law.
+type Draw struct {
+	Site
+	Law  *Law
+	A, B Num
+}
+
+func (d *Draw) Eval(x *Exec, f *Frame, out []float64) []float64 {
+	defer x.release(x.mark())
+	a, b, sample := d.A.Eval(x, f, out), x.eval(d.B, f), d.Law.Sample
+	for i, bits := range d.draws(x, f, 0) {
+		v := sample(bits, a[i], b[i])
+		if !finite(v) {
+			x.fail(f.self[i], d.Law.Refusal(a[i], b[i]))
+		}
+		out[i] = v
+	}
+	return out
+}

@@ -1,0 +1,217 @@
+package kernel
+
+import (
+	"time"
+
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+// Step is a statement, or a part of one, for a selection: the rows that have
+// reached it, at least one, alive and in rising order.
+type Step interface {
+	Run(x *Exec, sel []int32)
+}
+
+// Statement is a step and where it was written.
+type Statement struct {
+	Step
+	At source.Pos
+}
+
+// Block is statements in order. Each finishes for the whole selection before
+// the next starts, and the dead drop out.
+type Block []Statement
+
+// Run implements Step, for a selection that may be empty.
+func (b Block) Run(x *Exec, sel []int32) {
+	defer x.release(x.mark())
+	losses := x.losses()
+	for i := range b {
+		if now := x.losses(); now != losses {
+			sel, losses = x.living(sel), now
+		}
+		if len(sel) == 0 {
+			return
+		}
+		x.at = b[i].At
+		x.epoch++
+		m := x.mark()
+		b[i].Run(x, sel)
+		x.release(m)
+	}
+}
+
+// losses returns a number that changes whenever a member of the routine may have died.
+func (x *Exec) losses() int32 {
+	switch {
+	case x.realm != state.Entities || len(x.World.Fallen) == 0:
+		return 0
+	case x.depth > 1: // its members may be newborn, who are in no herd
+		return int32(len(x.World.Fallen))
+	}
+	return x.fallen(x.herds)
+}
+
+func (x *Exec) living(sel []int32) []int32 {
+	if len(sel) == 0 || x.realm != state.Entities {
+		return sel
+	}
+	dead := gather(x.bytes.take(len(sel)), x.World.Dead, sel, consecutive(sel))
+	return sift(x.ints.take(len(sel)), sel, dead, 0)
+}
+
+// If splits the selection, and runs the first branch to its end before the second.
+type If struct {
+	Cond       Cond
+	Then, Else Block
+	Harmless   bool // Then kills nobody but its own members
+}
+
+func (s *If) Run(x *Exec, sel []int32) {
+	mask := x.mask(s.Cond, sel)
+	held, losses := countMask(mask), x.losses()
+	side := func(want uint8, n int) []int32 {
+		if n == len(sel) {
+			return sel
+		}
+		return sift(x.ints.take(len(sel)), sel, mask, want)
+	}
+	if m := x.mark(); held > 0 && len(s.Then) > 0 {
+		s.Then.Run(x, side(1, held))
+		x.release(m)
+	}
+	if held < len(sel) && len(s.Else) > 0 {
+		rest := side(0, len(sel)-held)
+		if x.losses() != losses && !s.Harmless {
+			rest = x.living(rest)
+		}
+		s.Else.Run(x, rest)
+	}
+}
+
+// mask evaluates a condition for a whole selection.
+func (x *Exec) mask(c Cond, sel []int32) []uint8 {
+	t := x.turns.take()
+	t.mask, t.cond = x.bytes.take(len(sel)), c
+	x.each(sel, (*masking)(t), &t.vectors, true)
+	return t.mask
+}
+
+type masking Turn
+
+func (m *masking) do(x *Exec, f *Frame, from int, out *vectors) {
+	m.cond.Test(x, f, out.mask[from:from+f.N])
+}
+
+// SetNum stores a number in a local.
+type SetNum struct {
+	Local int
+	Value Num
+}
+
+func (s *SetNum) Run(x *Exec, sel []int32) { x.each(sel, s, nil, true) }
+
+func (s *SetNum) do(x *Exec, f *Frame, _ int, _ *vectors) {
+	scatter(x.locals.nums[s.Local], x.eval(s.Value, f), f.self, f.dense)
+}
+
+// SetRef stores a reference in a local.
+type SetRef struct {
+	Local int
+	Value Ref
+}
+
+func (s *SetRef) Run(x *Exec, sel []int32) { x.each(sel, s, nil, true) }
+
+func (s *SetRef) do(x *Exec, f *Frame, _ int, _ *vectors) {
+	rows, _ := x.rows(s.Value, f)
+	scatter(x.locals.refs[s.Local], rows, f.self, f.dense)
+}
+
+// SetOwn stores a number in the member's own column. Value reads that column
+// of no other row.
+type SetOwn struct {
+	Column int
+	Value  Num
+}
+
+func (s *SetOwn) Run(x *Exec, sel []int32) { x.each(sel, s, nil, true) }
+
+func (s *SetOwn) do(x *Exec, f *Frame, _ int, _ *vectors) {
+	scatter(x.World.Tables[x.realm].Nums[s.Column], x.eval(s.Value, f), f.self, f.dense)
+}
+
+// Write stores a number in a column of others, after evaluating it for everyone.
+// Of several writers to one row, one wins at random; if Combine, all their
+// values are combined into it by Op.
+type Write struct {
+	Site
+	Realm   state.Realm
+	Column  int
+	Target  Ref
+	Value   Num
+	Combine bool
+	Op      Op
+	Agreed  bool // writers to one row write the same value
+}
+
+func (s *Write) Run(x *Exec, sel []int32) {
+	out := &x.turns.take().vectors
+	out.rows[0], out.nums[0] = x.ints.take(len(sel)), x.floats.take(len(sel))
+	x.each(sel, s, out, true)
+	column, rows, values := x.World.Tables[s.Realm].Nums[s.Column], out.rows[0], out.nums[0]
+	switch {
+	case s.Combine:
+		for i, row := range rows {
+			if s.Op == Add {
+				column[row] += values[i]
+			} else {
+				column[row] = s.Op.Apply(column[row], values[i])
+			}
+			if !finite(column[row]) {
+				x.fail(sel[i], overflowed(column[row]))
+			}
+		}
+	case s.Agreed:
+		scatter(column, values, rows, false)
+	default:
+		for _, lane := range s.inOrder(x, sel, x.counting(len(sel)), s.Realm, rows, nil) {
+			column[rows[lane]] = values[lane]
+		}
+	}
+}
+
+func (s *Write) do(x *Exec, f *Frame, from int, out *vectors) {
+	into, values := out.rows[0][from:from+f.N], out.nums[0][from:from+f.N]
+	rows, _ := s.Target.Rows(x, f, into)
+	copy(into, rows)
+	copy(values, s.Value.Eval(x, f, values))
+}
+
+// Refuse fails the run.
+type Refuse string
+
+func (r Refuse) Run(x *Exec, sel []int32) { x.fail(sel[0], string(r)) }
+
+// Timer names a statement whose time is measured.
+type Timer struct {
+	Rule string
+	At   source.Pos
+}
+
+// Timed adds the time that a step takes, less that of timed steps inside it,
+// to one of Exec.Spent.
+type Timed struct {
+	Step
+	Timer int
+}
+
+func (t *Timed) Run(x *Exec, sel []int32) {
+	outer, start := x.timed, time.Now()
+	x.timed = 0
+	t.Step.Run(x, sel)
+	took := time.Since(start)
+	x.Spent[t.Timer] += took - x.timed
+	x.timed = outer + took
+}

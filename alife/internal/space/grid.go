@@ -1,0 +1,186 @@
+// Package space owns geometry: the raster of cells and its edges, the indexes
+// that find neighbours, and polygons. It knows nothing of entities but rows.
+package space
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
+
+// Edges says what happens at the rim of the world.
+type Edges uint8
+
+// The kinds of edge.
+const (
+	Wall Edges = iota
+	Wrap
+	Reflect
+)
+
+// Grid is a raster of unit cells, numbered along rows, then rows, then layers.
+type Grid struct {
+	Width, Height, Layers int32
+	Edges                 Edges
+
+	perWidth, perHeight uint64 // reciprocals, for dividing by multiplication
+	columnRim, rowRim   []uint8
+	steps               [16]steps // by which rims a cell touches
+}
+
+// steps lists the distinct cells adjacent to one, as differences from it.
+type steps struct {
+	n     uint64
+	delta [8]int32
+}
+
+// NewGrid returns a grid of the given size, each dimension at least 1.
+func NewGrid(width, height, layers int32, edges Edges) *Grid {
+	g := &Grid{
+		Width: width, Height: height, Layers: layers, Edges: edges,
+		perWidth: math.MaxUint64 / uint64(width), perHeight: math.MaxUint64 / uint64(height),
+		columnRim: make([]uint8, width), rowRim: make([]uint8, height*layers),
+	}
+	g.columnRim[0] |= 1
+	g.columnRim[width-1] |= 2
+	for z := range layers {
+		g.rowRim[z*height] |= 4
+		g.rowRim[z*height+height-1] |= 8
+	}
+	for _, y := range []int32{0, height / 2, height - 1} {
+		for _, x := range []int32{0, width / 2, width - 1} {
+			var s steps
+			own := g.Cell(x, y, 0)
+			for _, cell := range g.Block(nil, own, 1, 0, own) {
+				s.delta[s.n] = cell - own
+				s.n++
+			}
+			g.steps[g.columnRim[x]|g.rowRim[y]] = s
+		}
+	}
+	return g
+}
+
+// Cells returns the number of cells.
+func (g *Grid) Cells() int { return int(g.Width) * int(g.Height) * int(g.Layers) }
+
+// Cell returns the number of the cell in column x, row y and layer z.
+func (g *Grid) Cell(x, y, z int32) int32 { return (z*g.Height+y)*g.Width + x }
+
+// divide returns n/d for 0 ≤ n < 2³¹, given per = ⌊(2⁶⁴−1)/d⌋.
+func divide(n int32, per uint64) int32 {
+	q, _ := bits.Mul64(uint64(n)+1, per)
+	return int32(q)
+}
+
+// Split is the inverse of Cell.
+func (g *Grid) Split(cell int32) (x, y, z int32) {
+	row := divide(cell, g.perWidth)
+	z = divide(row, g.perHeight)
+	return cell - row*g.Width, row - z*g.Height, z
+}
+
+func (g *Grid) stepsFrom(cell int32) *steps {
+	row := divide(cell, g.perWidth)
+	return &g.steps[(g.columnRim[cell-row*g.Width]|g.rowRim[row])&15]
+}
+
+// Adjacent returns the differences between a cell and each distinct cell
+// adjacent to it in its layer.
+func (g *Grid) Adjacent(cell int32) []int32 {
+	s := g.stepsFrom(cell)
+	return s.delta[:s.n]
+}
+
+// Wander moves cells[row], for each row, to an adjacent cell chosen uniformly
+// by the matching draw. A cell with no neighbour stays.
+func (g *Grid) Wander(cells, rows []int32, draws []uint64) {
+	draws = draws[:len(rows)]
+	for i, row := range rows {
+		cell := cells[row]
+		s := g.stepsFrom(cell)
+		choice, _ := bits.Mul64(draws[i], s.n)
+		cells[row] = cell + s.delta[choice&7]
+	}
+}
+
+// span is the whole numbers from lo to hi. It is empty if hi < lo.
+type span struct{ lo, hi int32 }
+
+// spans returns the cells from lo to hi along an axis, each once: cut at a
+// wall, or carried round a wrapped edge into a second span below the first.
+func (g *Grid) spans(lo, hi, size int32) [2]span {
+	switch {
+	case g.Edges != Wrap || lo >= 0 && hi < size:
+		return [2]span{{max(lo, 0), min(hi, size-1)}, {0, -1}}
+	case hi-lo+1 >= size:
+		return [2]span{{0, size - 1}, {0, -1}}
+	case lo < 0:
+		return [2]span{{lo + size, size - 1}, {0, hi}}
+	default:
+		return [2]span{{lo, size - 1}, {0, hi - size}}
+	}
+}
+
+// Reach returns a distance as a whole number of cells, no more than the grid
+// can use.
+func (g *Grid) Reach(distance float64) int32 {
+	return int32(min(distance, float64(max(g.Width, g.Height, g.Layers))))
+}
+
+// Block appends the cells within k columns and rows and depth layers of
+// centre, each once, leaving out skip.
+func (g *Grid) Block(out []int32, centre, k, depth, skip int32) []int32 {
+	x, y, z := g.Split(centre)
+	columns, rows := g.spans(x-k, x+k, g.Width), g.spans(y-k, y+k, g.Height)
+	for layer := max(z-depth, 0); layer <= min(z+depth, g.Layers-1); layer++ {
+		for _, ys := range rows {
+			for row := ys.lo; row <= ys.hi; row++ {
+				first := g.Cell(0, row, layer)
+				for _, xs := range columns {
+					out = slices.Grow(out, int(xs.hi-xs.lo+1))
+					for cell := first + xs.lo; cell <= first+xs.hi; cell++ {
+						if cell != skip {
+							out = append(out, cell)
+						}
+					}
+				}
+			}
+		}
+	}
+	return out
+}
+
+// Shortest returns the difference d along an axis of the given size by the
+// shortest way.
+func (g *Grid) Shortest(d float64, size int32) float64 {
+	if s := float64(size); g.Edges == Wrap && math.Abs(d)+math.Abs(d) > s {
+		return math.Remainder(d, s)
+	}
+	return d
+}
+
+// Confine brings a finite coordinate inside [0, size) as the edges dictate.
+func (g *Grid) Confine(v float64, size int32) float64 {
+	s := float64(size)
+	if v >= 0 && v < s {
+		return v
+	}
+	switch g.Edges {
+	case Wrap:
+		if v = math.Mod(v, s); v < 0 {
+			v += s
+		}
+	case Reflect:
+		if v = math.Mod(math.Abs(v), s+s); v >= s {
+			v = s + s - v
+		}
+	case Wall:
+	}
+	return min(max(v, 0), math.Nextafter(s, 0))
+}
+
+// Inside reports whether a point needs no wall or reflection to be in the world.
+func (g *Grid) Inside(x, y float64) bool {
+	return g.Edges == Wrap || x >= 0 && y >= 0 && x < float64(g.Width) && y < float64(g.Height)
+}

@@ -1,0 +1,137 @@
+package state
+
+import (
+	"fmt"
+	"strconv"
+)
+
+// Conserved quantities are counted in millionths. A world may hold at most
+// MaxHeld of each, so no sum wraps and every amount is exact as a float64.
+const (
+	Unit    = 1e6
+	MaxHeld = 1 << 51
+)
+
+// Ledger is the account of one conserved quantity.
+type Ledger struct {
+	Entities, Ground int64 // as last counted
+	In, Out          int64 // through fountains and sinks since then
+	RowIn, RowOut    int64 // counted, since the last row of the series
+}
+
+// Verb is a way in which mana moves.
+type Verb uint8
+
+// The verbs that move mana.
+const (
+	Die Verb = iota
+	Graze
+	Eat
+	Devour
+	Bud
+	Mate
+	Fight
+	Flee
+	Give
+	Drop
+	Spawn
+	Absorb
+	Burn
+	Verbs
+)
+
+// VerbNames are the verbs as the flows table spells them.
+var VerbNames = [Verbs]string{"die", "graze", "eat", "devour", "bud", "mate", "fight", "flee", "give", "drop", "spawn", "absorb", "burn"}
+
+// Party is one side of a transfer: rows of entities or of the ground, or, with
+// no rows, the outside.
+type Party struct {
+	Realm Realm
+	Rows  []int32
+}
+
+// Outside is where fountains draw from and sinks drain to.
+var Outside = Party{Realm: Globe}
+
+// Transfer is the only way a conserved quantity moves. In order, each giver
+// hands its taker the matching amount, or all it has if that is less, and
+// amounts is overwritten with what moved. Amounts are from 0 to 2·MaxHeld.
+func (w *World) Transfer(verb Verb, quantity int, from, to Party, amounts []int64) error {
+	ledger := &w.Ledgers[quantity]
+	switch {
+	case from.Realm == Globe:
+		held, room, in := w.Tables[to.Realm].Held[quantity], MaxHeld-ledger.Entities-ledger.Ground+ledger.Out, ledger.In
+		for i, row := range to.Rows[:len(amounts)] {
+			if in += amounts[i]; in > room {
+				return fmt.Errorf("the world would hold more than the limit of %s %s", Amount(MaxHeld), w.Quantities[quantity])
+			}
+			held[row] += amounts[i]
+		}
+		ledger.In = in
+	case to.Realm == Globe:
+		held, out := w.Tables[from.Realm].Held[quantity], int64(0)
+		for i, row := range from.Rows[:len(amounts)] {
+			a := min(amounts[i], held[row])
+			held[row] -= a
+			amounts[i] = a
+			out += a
+		}
+		ledger.Out += out
+	default:
+		givers, takers, into := w.Tables[from.Realm].Held[quantity], w.Tables[to.Realm].Held[quantity], to.Rows[:len(amounts)]
+		for i, row := range from.Rows[:len(amounts)] {
+			a := min(amounts[i], givers[row])
+			givers[row] -= a
+			takers[into[i]] += a
+			amounts[i] = a
+		}
+	}
+	if w.Flows && quantity == 0 {
+		w.noteFlows(verb, from, to, amounts)
+	}
+	return nil
+}
+
+// Audit recounts every holder, between rules, and checks that each total is
+// the last one plus fountains less sinks, and that nobody holds less than nothing.
+func (w *World) Audit() error {
+	for q := range w.Ledgers {
+		l := &w.Ledgers[q]
+		ground, signs := count(w.Tables[Ground].Held[q])
+		var entities int64
+		for _, h := range w.Herds {
+			sum, s := count(w.Tables[Entities].Held[q][h.Start : h.Start+h.Size])
+			entities, signs = entities+sum, signs|s
+		}
+		if signs < 0 {
+			return fmt.Errorf("the ledger is broken at tick %d: somebody holds a negative amount of %s", w.Tick, w.Quantities[q])
+		}
+		if gap := entities + ground - (l.Entities + l.Ground + l.In - l.Out); gap != 0 {
+			return fmt.Errorf("the ledger is broken at tick %d: the world's %s is off by %s", w.Tick, w.Quantities[q], Amount(gap))
+		}
+		*l = Ledger{Entities: entities, Ground: ground, RowIn: l.RowIn + l.In, RowOut: l.RowOut + l.Out}
+		if l.RowIn|l.RowOut < 0 {
+			return fmt.Errorf("at tick %d more %s has passed through than one row can count; record rows more often", w.Tick, w.Quantities[q])
+		}
+	}
+	return nil
+}
+
+// count returns the sum of held, and a number that is negative if any of it is.
+func count(held []int64) (sum, signs int64) {
+	for ; len(held) >= 8; held = held[8:] {
+		a, b, c, d, e, f, g, h := held[0], held[1], held[2], held[3], held[4], held[5], held[6], held[7]
+		sum += (a + b + c + d) + (e + f + g + h)
+		signs |= (a | b | c | d) | (e | f | g | h)
+	}
+	for _, v := range held {
+		sum += v
+		signs |= v
+	}
+	return sum, signs
+}
+
+// Amount spells millionths as units.
+func Amount(millionths int64) string {
+	return strconv.FormatFloat(float64(millionths)/Unit, 'f', -1, 64)
+}

@@ -1,0 +1,215 @@
+package state
+
+import (
+	"slices"
+
+	"github.com/picoworld/picoworld/alife/internal/lineage"
+	"github.com/picoworld/picoworld/genome"
+)
+
+// Table is the columns of one realm.
+type Table struct {
+	Nums [][]float64 // by Layout.Columns
+	Held [][]int64   // by quantity, in millionths; entities and ground only
+}
+
+// World is the whole state of a run.
+//
+// Entities of every type share one range of rows, so a reference is one number
+// and a contest may span types. Each type keeps to its own herd of consecutive
+// rows. The newborn wait after the last herd, and the dead stay where they
+// fell, until Settle.
+type World struct {
+	*Layout
+	Seed   uint64
+	Stream uint64 // mixed into every draw; a fork with a new seed changes it
+	Tick   int
+	NextID int64
+	Tables [Realms]Table
+
+	ID         []int64
+	Key        []uint64
+	Type       []uint8
+	Dead       []uint8 // 0 or 1
+	Cell       []int32
+	Generation []int32
+	Genotype   [GeneColumns][]*genome.Genotype
+	Bond       []*Bonds
+
+	Herds   []Herd
+	Nursery int32   // the first row of the newborn
+	Rows    int32   // one past the last
+	Fallen  []int32 // the dead that still have rows
+	RowOf   map[int64]int32
+
+	Ledgers  []Ledger
+	Mail     [][]Message          // by Layout.Queues
+	Founders [][]*genome.Genotype // by type, in a neutral control
+	Records
+	Tree *lineage.Tracker // nil unless the phylogeny is recorded
+
+	columns  []column
+	capacity int32
+	moves    moves
+}
+
+// Herd is the rows of one type.
+type Herd struct {
+	Start, Size, Room int32
+	Fallen            int32  // how many of them are dead
+	Version           uint64 // rises whenever one of them moves, comes or goes
+}
+
+// Message is an event waiting in a handler's queue.
+type Message struct {
+	To, From int64 // ids; a cell or sector receives by its number
+	FromType uint8
+	X, Y     float64 // where the sender was
+	Value    float64
+	Key      uint64
+}
+
+// New returns an empty world. Reset makes it ready.
+func New(l *Layout) *World {
+	w := &World{Layout: l, Herds: make([]Herd, len(l.Types))}
+	for realm := range Realms {
+		t := &w.Tables[realm]
+		t.Nums = make([][]float64, len(l.Columns[realm]))
+		for i := range t.Nums {
+			t.Nums[i] = make([]float64, w.Size(realm))
+		}
+		if realm <= Ground {
+			t.Held = make([][]int64, len(l.Quantities))
+			for q := range t.Held {
+				t.Held[q] = make([]int64, w.Size(realm))
+			}
+		}
+	}
+	w.listColumns()
+	w.Ledgers, w.Mail = make([]Ledger, len(l.Quantities)), make([][]Message, len(l.Queues))
+	if l.ByID {
+		w.RowOf = map[int64]int32{}
+	}
+	if l.Special[Lineage] != Absent {
+		w.Tree = new(lineage.Tracker)
+	}
+	return w
+}
+
+// Reset empties the world for a new run, keeping its memory.
+func (w *World) Reset(seed uint64) {
+	w.Seed, w.Stream, w.Tick, w.NextID = seed, 0, 0, 0
+	for realm := Ground; realm < Realms; realm++ {
+		for i, c := range w.Columns[realm] {
+			Fill(w.Tables[realm].Nums[i], c.Blank)
+		}
+	}
+	for _, held := range w.Tables[Ground].Held {
+		clear(held)
+	}
+	for t := range w.Herds {
+		h := &w.Herds[t]
+		h.Size, h.Fallen = 0, 0
+		h.Version++
+	}
+	w.Rows, w.Fallen = w.Nursery, w.Fallen[:0]
+	clear(w.RowOf)
+	clear(w.Ledgers)
+	for q := range w.Mail {
+		w.Mail[q] = w.Mail[q][:0]
+	}
+	w.Founders = make([][]*genome.Genotype, len(w.Types))
+	w.resetRecords()
+	if w.Tree != nil {
+		w.Tree.Reset()
+	}
+}
+
+// Size returns one more than the highest row of a realm.
+func (w *World) Size(realm Realm) int {
+	switch realm {
+	case Entities:
+		return int(w.Rows)
+	case Ground:
+		return w.Grid.Cells()
+	case Sectors:
+		return w.Sectors
+	default:
+		return 1
+	}
+}
+
+// Population returns the number of entities, between rules.
+func (w *World) Population() int {
+	n := 0
+	for _, h := range w.Herds {
+		n += int(h.Size)
+	}
+	return n
+}
+
+// Kept returns a special column, or nil if the model does not use it.
+func (w *World) Kept(s Special) []float64 {
+	if w.Special[s] == Absent {
+		return nil
+	}
+	return w.Tables[Entities].Nums[w.Special[s]]
+}
+
+// Position returns where an entity is. In a model that only ever asks which
+// cell things are in, they stand at its centre.
+func (w *World) Position(row int32) (x, y float64) {
+	cx, cy, _ := w.Grid.Split(w.Cell[row])
+	if w.Special[OffsetX] == Absent {
+		return float64(cx) + 0.5, float64(cy) + 0.5
+	}
+	return float64(cx) + w.Kept(OffsetX)[row], float64(cy) + w.Kept(OffsetY)[row]
+}
+
+// Place puts an entity at a point inside the world, in layer z.
+func (w *World) Place(row int32, x, y float64, z int32) {
+	cx, cy := int32(x), int32(y)
+	w.Cell[row] = w.Grid.Cell(cx, cy, z)
+	if w.Special[OffsetX] != Absent {
+		w.Kept(OffsetX)[row], w.Kept(OffsetY)[row] = x-float64(cx), y-float64(cy)
+	}
+}
+
+// Find returns the row of the entity with an id, or −1.
+func (w *World) Find(id int64) int32 {
+	if row, ok := w.RowOf[id]; ok {
+		return row
+	}
+	return -1
+}
+
+// Fill sets every element of s to v.
+func Fill[T Scalar](s []T, v T) {
+	const seed = 16 // elements set one by one; the rest are copied, which is faster
+	for i := range s[:min(len(s), seed)] {
+		s[i] = v
+	}
+	for n := seed; n < len(s); n *= 2 {
+		copy(s[n:], s[:n])
+	}
+}
+
+// Scalar is what a column or a vector of scratch may hold.
+type Scalar interface {
+	~uint8 | ~int32 | ~int64 | ~uint64 | ~float64 | *genome.Genotype | *Bonds
+}
+
+// Sized returns s with length n, in its own memory if that is large enough.
+// The contents are unspecified.
+func Sized[T Scalar](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+
+// Living yields the row of every entity, between rules, type by type.
+func (w *World) Living(yield func(row int32) bool) {
+	for _, h := range w.Herds {
+		for row := h.Start; row < h.Start+h.Size; row++ {
+			if !yield(row) {
+				return
+			}
+		}
+	}
+}

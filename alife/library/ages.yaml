@@ -1,0 +1,2 @@
+influences:
+  ages: {attributes: {lifespan: 400}}

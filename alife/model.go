@@ -1,0 +1,198 @@
+// Package alife owns worlds: it loads a model, compiles it for a set of
+// parameters, and runs it a tick at a time.
+//
+// [Load] gives a [Model], [Model.Compile] a [Program], and [Program.NewWorld] a
+// [World]. One model, parameters and seed give the same bits on every machine.
+// The tick itself is in internal/kernel/tick.go.
+package alife
+
+import (
+	"cmp"
+	"embed"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/picoworld/picoworld/alife/internal/compile"
+	"github.com/picoworld/picoworld/alife/internal/modelfile"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+// Error is a fault in a model, an option or a checkpoint, as opposed to the
+// failure of a run.
+type Error = source.Error
+
+// Pos is a place in a file.
+type Pos = source.Pos
+
+// Value is a parameter's value: its Kind, and the one of Number, Bool and Text
+// that goes with it.
+type Value = modelfile.Value
+
+// The kinds of Value.
+const (
+	Number = modelfile.Number
+	Bool   = modelfile.Bool
+	Text   = modelfile.Text
+)
+
+// Source is the full text of a model and of what it includes.
+type Source struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+	// Includes is by the library's name for a file, or its path from the model's folder.
+	Includes map[string]string `json:"includes,omitempty"`
+}
+
+// Param is a parameter of a model.
+type Param struct {
+	Name    string
+	Default Value
+	Doc     string
+}
+
+// Parse reads text as a value of the parameter's kind.
+func (p Param) Parse(text string) (Value, error) { return modelfile.ParseValue(text, p.Default.Kind) }
+
+// Model is a checked model file. It is safe for concurrent use.
+type Model struct {
+	source   Source
+	file     *modelfile.Model
+	defaults *compile.Program
+}
+
+//go:embed models/*.yaml library/*.yaml
+var shipped embed.FS
+
+func shippedNames(folder string) []string {
+	entries, _ := shipped.ReadDir(folder) // both folders are embedded above
+	var names []string
+	for _, entry := range entries {
+		names = append(names, strings.TrimSuffix(entry.Name(), ".yaml"))
+	}
+	return names
+}
+
+// Builtins returns the names of the built-in models.
+func Builtins() []string { return shippedNames("models") }
+
+// Reference returns the names and functions of the model language, as Markdown.
+func Reference() string { return compile.Reference() }
+
+// Schema returns a JSON Schema of model files, for editors.
+func Schema() []byte { return modelfile.JSONSchema() }
+
+// Load reads and checks a built-in model, given its name, or else a model file.
+func Load(nameOrPath string) (*Model, error) {
+	if slices.Contains(Builtins(), nameOrPath) {
+		text, _ := shipped.ReadFile("models/" + nameOrPath + ".yaml") // it was just listed
+		return Parse(Source{Name: nameOrPath, Text: string(text)})
+	}
+	if _, err := os.Stat(nameOrPath); errors.Is(err, fs.ErrNotExist) {
+		hint := cmp.Or(source.Suggest(nameOrPath, Builtins()), "; the built-in models are "+strings.Join(Builtins(), ", "))
+		return nil, &Error{Message: "there is no model file or built-in model called " + nameOrPath + hint}
+	}
+	file, err := source.ReadFile(nameOrPath)
+	if err != nil {
+		return nil, err
+	}
+	return load(file, nil, source.ReadFile)
+}
+
+// Parse checks a model from its text, and reads no file.
+func Parse(src Source) (*Model, error) {
+	file, err := source.Decode(src.Name, []byte(src.Text))
+	if err != nil {
+		return nil, err
+	}
+	return load(file, src.Includes, func(name string) (*source.File, error) {
+		return nil, errors.New("the text of " + name + " is not among the model's includes")
+	})
+}
+
+// load checks a model, taking what it includes from known, the library or read.
+func load(file *source.File, known map[string]string, read func(string) (*source.File, error)) (*Model, error) {
+	m := &Model{source: Source{Name: file.Name, Text: file.Text}}
+	folder := filepath.Dir(file.Name)
+	keys, includes := map[string]string{file.Name: filepath.Base(file.Name)}, map[string]string{}
+	include := func(from *source.File, name string) (included *source.File, err error) {
+		key, shown, library := name, "library/"+name+".yaml", !strings.ContainsAny(name, `./\`)
+		if !library {
+			key, shown = filepath.ToSlash(name), name
+			if !filepath.IsAbs(name) {
+				key = path.Join(path.Dir(keys[from.Name]), key)
+				shown = filepath.Join(folder, filepath.FromSlash(key))
+			}
+		}
+		if key == keys[file.Name] {
+			return file, nil
+		}
+		if text, ok := known[key]; ok {
+			included, err = source.Decode(shown, []byte(text))
+		} else if !library {
+			included, err = read(shown)
+		} else if text, missing := shipped.ReadFile(shown); missing == nil {
+			included, err = source.Decode(shown, text)
+		} else {
+			all := shippedNames("library")
+			err = errors.New("the library has no " + name + cmp.Or(source.Suggest(name, all), "; it has "+strings.Join(all, ", ")+". For a file of your own, write "+name+".yaml"))
+		}
+		if err == nil {
+			keys[included.Name], includes[key] = key, included.Text
+		}
+		return included, err
+	}
+	var err error
+	if m.file, err = modelfile.Parse(file, include); err != nil {
+		return nil, err
+	}
+	if len(includes) > 0 {
+		m.source.Includes = includes
+	}
+	for _, name := range m.file.Record {
+		if err := checkTable(name.Text, name.Pos); err != nil {
+			return nil, err
+		}
+	}
+	if m.defaults, err = compile.Compile(m.file, compile.Lessons{}, compile.Options{}); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// Source returns all that it takes to Parse the model again.
+func (m *Model) Source() Source {
+	return Source{m.source.Name, m.source.Text, maps.Clone(m.source.Includes)}
+}
+
+// Summary returns the model's description of itself.
+func (m *Model) Summary() string { return m.file.Summary }
+
+// Params returns the parameters, in the order declared.
+func (m *Model) Params() []Param {
+	params := make([]Param, len(m.file.Params))
+	for i, p := range m.file.Params {
+		params[i] = Param{p.Name.Text, p.Value, p.Doc}
+	}
+	return params
+}
+
+// Ticks returns the length of a run, unless an experiment says otherwise.
+func (m *Model) Ticks() int { return cmp.Or(m.file.Ticks, 100) }
+
+// Every returns the ticks between rows of the series, likewise.
+func (m *Model) Every() int { return cmp.Or(m.file.Every, 1) }
+
+// Records returns the tables that every run of the model records: series,
+// traits if it has a genome, and those under its record:.
+func (m *Model) Records() []string {
+	return slices.DeleteFunc(Tables(), func(table string) bool {
+		asked := slices.ContainsFunc(m.file.Record, func(n modelfile.Name) bool { return n.Text == table })
+		return !asked && table != "series" && (table != "traits" || len(m.defaults.Traits) == 0)
+	})
+}

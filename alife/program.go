@@ -1,0 +1,172 @@
+package alife
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/picoworld/picoworld/alife/internal/compile"
+	"github.com/picoworld/picoworld/alife/internal/modelfile"
+	"github.com/picoworld/picoworld/genome"
+	"github.com/picoworld/picoworld/internal/source"
+)
+
+// Code is text in the model language from outside a model. At, if set, is
+// where its first character stands.
+type Code struct {
+	Text string
+	At   Pos
+}
+
+// Intervention runs Do for the community For (by default the world) at the
+// start of each of Ticks. At tick 0 it runs after set-up.
+type Intervention struct {
+	Ticks []int
+	For   string
+	Do    Code
+}
+
+// Founders is a group that replaces the founders of a type: Count of them,
+// with a genotype written as in the individuals table. If every group of a
+// type has a Count of 0, they share the model's own count evenly.
+type Founders = compile.Founders
+
+// Options is everything about a run but its model and its seed.
+type Options struct {
+	Params        map[string]Value // the rest take their defaults
+	Record        []string         // tables beyond Model.Records
+	Stop          Code             // in place of the model's stop:
+	Interventions []Intervention
+	Founders      []Founders
+	// Neutral gives each entity the phenotype of a random founder, so that
+	// genes are inherited but have no bearing on fitness.
+	Neutral    bool
+	NoMutation bool
+	// Threads and Batch, the rows evaluated at once, change no result. Zero
+	// means one thread, and the default batch.
+	Threads, Batch int
+	Profile        bool // time each statement, for World.Profile
+}
+
+// Program is a model compiled for one set of options. It never changes, so
+// goroutines may share it.
+type Program struct {
+	model    *Model
+	options  Options
+	prepared compile.Options
+	compiled *compile.Program
+}
+
+// Compile returns the model's program for some options. An error is an [*Error].
+func (m *Model) Compile(o Options) (*Program, error) {
+	prepared := compile.Options{
+		Params: map[string]Value{}, Record: slices.Concat(m.Records(), o.Record),
+		Founders: o.Founders, Neutral: o.Neutral, NoMutation: o.NoMutation, Profile: o.Profile,
+	}
+	var names []string
+	for _, p := range m.file.Params {
+		names, prepared.Params[p.Name.Text] = append(names, p.Name.Text), p.Value
+	}
+	for _, name := range slices.Sorted(maps.Keys(o.Params)) {
+		given := o.Params[name]
+		fallback, known := prepared.Params[name]
+		if !known {
+			return nil, &Error{Message: "the model has no parameter " + name + cmp.Or(source.Suggest(name, names), "; it has: "+strings.Join(names, ", "))}
+		}
+		if given.Kind != fallback.Kind || math.IsNaN(given.Number) || math.IsInf(given.Number, 0) {
+			return nil, &Error{Message: fmt.Sprintf("the parameter %s cannot be %s; give it a value of the same kind as its default, %s", name, given, fallback)}
+		}
+		prepared.Params[name] = given
+	}
+	for _, name := range o.Record {
+		if err := checkTable(name, Pos{}); err != nil {
+			return nil, err
+		}
+	}
+	var err error
+	if o.Stop.Text != "" {
+		if prepared.Stop, err = modelfile.ParseExpr(o.Stop.Text, o.Stop.At); err != nil {
+			return nil, err
+		}
+	}
+	for _, in := range o.Interventions {
+		do, err := modelfile.ParseBlock(in.Do.Text, in.Do.At)
+		if err != nil {
+			return nil, err
+		}
+		prepared.Interventions = append(prepared.Interventions, compile.Intervention{Ticks: in.Ticks, For: modelfile.Name{Text: in.For, Pos: in.Do.At}, Do: do})
+	}
+	return Program{model: m, options: o, prepared: prepared}.compile(m.defaults.Lessons)
+}
+
+func (p Program) compile(lessons compile.Lessons) (*Program, error) {
+	var err error
+	if p.compiled, err = compile.Compile(p.model.file, lessons, p.prepared); err != nil {
+		return nil, err
+	}
+	return &p, nil
+}
+
+// Model returns the model that the program was compiled from.
+func (p *Program) Model() *Model { return p.model }
+
+// Params returns the value of every parameter.
+func (p *Program) Params() map[string]Value { return maps.Clone(p.prepared.Params) }
+
+// Types returns the types that entities can have. The series also counts the
+// others, which are only ever parents of these.
+func (p *Program) Types() []string {
+	var names []string
+	for _, t := range p.compiled.Types {
+		if !t.Abstract {
+			names = append(names, t.Name)
+		}
+	}
+	return names
+}
+
+// Measures returns the names of the model's measures.
+func (p *Program) Measures() []string {
+	var names []string
+	for _, m := range p.model.file.Measures {
+		names = append(names, m.Name.Text)
+	}
+	return names
+}
+
+// Trait is a number of the phenotype, and its range.
+type Trait struct {
+	Name     string
+	Min, Max float64
+}
+
+// Traits returns the phenotype modules. A vector gives name_0, name_1 and so
+// on; a plug-in's genes are left out.
+func (p *Program) Traits() []Trait {
+	var traits []Trait
+	for _, t := range p.compiled.Traits {
+		traits = append(traits, Trait{t.Name, t.Min, t.Max})
+	}
+	return traits
+}
+
+// Genome returns a type's genome, or nil if it has none.
+func (p *Program) Genome(typeName string) *genome.Genome {
+	if t := slices.Index(p.compiled.Plan.Layout.Types, typeName); t >= 0 {
+		return p.genomes()[t]
+	}
+	return nil
+}
+
+func (p *Program) genomes() []*genome.Genome {
+	genomes := make([]*genome.Genome, len(p.compiled.Plan.Kinds))
+	for t, kind := range p.compiled.Plan.Kinds {
+		if kind.Heredity != nil {
+			genomes[t] = kind.Heredity.Genome
+		}
+	}
+	return genomes
+}

@@ -1,0 +1,156 @@
+package alife
+
+import (
+	"math"
+
+	"github.com/picoworld/picoworld/alife/internal/compile"
+	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/genome"
+)
+
+func seriesSchema(p *Program) table.Schema {
+	specs := append([]string{"tick"}, p.compiled.Plan.Layout.Types...)
+	for _, name := range p.Measures() {
+		specs = append(specs, name+" float?")
+	}
+	specs = append(specs, "births", "deaths", "generation float?")
+	for _, trait := range p.compiled.Traits {
+		specs = append(specs, trait.Name+"_mean float?", trait.Name+"_sd float?")
+	}
+	for q, name := range p.compiled.Plan.Layout.Quantities {
+		prefix := "ledger_"
+		if q > 0 {
+			prefix += name + "_"
+		}
+		specs = append(specs, prefix+"entities", prefix+"ground", prefix+"in", prefix+"out")
+	}
+	return schemaOf(specs...)
+}
+
+func (w *World) recordSeries(rows *table.Rows) error {
+	s, compiled := w.state, w.program.compiled
+	if err := w.exec.Observe(compiled.Measures, w.values); err != nil {
+		return err
+	}
+	w.row(rows)
+	var generations int64
+	for t, h := range s.Herds {
+		var count int64
+		for _, kind := range compiled.Types[t].Kinds {
+			count += int64(s.Herds[kind].Size)
+		}
+		rows.Int(count)
+		for _, g := range s.Generation[h.Start : h.Start+h.Size] {
+			generations += int64(g)
+		}
+	}
+	for _, v := range w.values[:len(compiled.Measures)] {
+		rows.Float(defined(v))
+	}
+	rows.Int(s.Births).Int(s.Died).Float(defined(float64(generations) / float64(s.Population())))
+	s.Births, s.Died = 0, 0
+	for i := range compiled.Traits {
+		mean, sd := w.moments(&compiled.Traits[i])
+		rows.Float(defined(mean)).Float(defined(sd))
+	}
+	for q := range s.Ledgers {
+		l := &s.Ledgers[q]
+		rows.Int(l.Entities).Int(l.Ground).Int(l.RowIn).Int(l.RowOut)
+		l.RowIn, l.RowOut = 0, 0
+	}
+	return nil
+}
+
+// defined returns v, or null if it is not finite.
+func defined(v float64) float64 {
+	if math.IsNaN(v) || math.IsInf(v, 0) {
+		return math.NaN()
+	}
+	return v
+}
+
+// traitOf returns a trait's values in one type, or nil if it does not bear it.
+// In a neutral control they are what each entity's own genes would express.
+// They last until the next call.
+func (w *World) traitOf(trait *compile.Trait, t int) []float64 {
+	s := w.state
+	place, bears := trait.Place[uint8(t)]
+	if !bears {
+		return nil
+	}
+	from, to := s.Herds[t].Start, s.Herds[t].Start+s.Herds[t].Size
+	if !w.program.options.Neutral {
+		return s.Tables[state.Entities].Nums[trait.Column][from:to]
+	}
+	w.traits = w.traits[:0]
+	for _, g := range s.Genotype[state.Own][from:to] {
+		w.traits = append(w.traits, g.Phenotype()[place])
+	}
+	return w.traits
+}
+
+// moments returns a trait's mean and sample standard deviation over its bearers.
+func (w *World) moments(trait *compile.Trait) (mean, sd float64) {
+	// Measuring from one of the values keeps the sum of squares from cancelling.
+	var origin, n, sum, squares float64
+	for t := range w.state.Herds {
+		values := w.traitOf(trait, t)
+		if n == 0 && len(values) > 0 {
+			origin = values[0]
+		}
+		n += float64(len(values))
+		for ; len(values) >= 4; values = values[4:] {
+			a, b, c, d := values[0]-origin, values[1]-origin, values[2]-origin, values[3]-origin
+			sum += (a + b) + (c + d)
+			squares += (float64(a*a) + float64(b*b)) + (float64(c*c) + float64(d*d))
+		}
+		for _, v := range values {
+			sum += v - origin
+			squares += float64((v - origin) * (v - origin))
+		}
+	}
+	if n < 2 {
+		return origin + sum/n, math.NaN()
+	}
+	return origin + sum/n, math.Sqrt(max(squares-float64(sum*sum)/n, 0) / (n - 1))
+}
+
+// traitBins is how many equal bins the traits table cuts a module's range into.
+const traitBins = 40
+
+func (w *World) recordTraits(rows *table.Rows) error {
+	for t, name := range w.state.Types {
+		for i := range w.program.compiled.Traits {
+			trait := &w.program.compiled.Traits[i]
+			width := (trait.Max - trait.Min) / traitBins
+			var counts [traitBins]int64
+			for _, v := range w.traitOf(trait, t) {
+				const nudge = 1e-9 // a value on an edge belongs to the bin above, however it was rounded
+				if place := (v-trait.Min)/width + nudge; place >= 1 {
+					counts[int(min(place, traitBins-1))]++
+				} else {
+					counts[0]++
+				}
+			}
+			edge := func(bin int) float64 { return trait.Min + float64((trait.Max-trait.Min)*float64(bin))/traitBins }
+			for bin, count := range counts {
+				if count > 0 {
+					w.row(rows).Text(name).Text(trait.Name).Int(int64(bin)).Float(edge(bin)).Float(edge(bin + 1)).Int(count)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (w *World) recordDiversity(rows *table.Rows) error {
+	s := w.state
+	for t, h := range s.Herds {
+		if w.program.compiled.Plan.Kinds[t].Heredity != nil && !w.program.compiled.Types[t].Abstract {
+			d := genome.Measure(s.Genotype[state.Own][h.Start : h.Start+h.Size])
+			w.row(rows).Text(s.Types[t]).Int(int64(d.Richness)).Float(d.Shannon).Float(d.Heterozygosity).Float(d.MeanLength)
+		}
+	}
+	return nil
+}

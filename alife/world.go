@@ -1,0 +1,102 @@
+package alife
+
+import (
+	"time"
+
+	"github.com/picoworld/picoworld/alife/internal/kernel"
+	"github.com/picoworld/picoworld/alife/internal/state"
+)
+
+// World is one run of a program. It is not safe for concurrent use.
+type World struct {
+	program        *Program
+	exec           *kernel.Exec
+	state          *state.World
+	failure        error              // why it can go no further
+	values, traits []float64          // scratch
+	texts          map[float64]string // from edits and interventions that this program has not seen
+}
+
+func (p *Program) emptyWorld() *World {
+	exec := kernel.NewExec(p.compiled.Plan, p.options.Batch, p.options.Threads)
+	return &World{program: p, exec: exec, state: exec.World, values: make([]float64, max(len(p.compiled.Measures), 1))}
+}
+
+// NewWorld returns a world at tick 0: founded and set up.
+func (p *Program) NewWorld(seed uint64) (*World, error) {
+	w := p.emptyWorld()
+	if err := w.Reset(seed); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+// Reset starts a fresh run of the same program, reusing the world's memory.
+func (w *World) Reset(seed uint64) error {
+	w.failure = w.exec.Start(seed)
+	return w.failure
+}
+
+// Step runs one tick, and audits the ledger. After an error the world is
+// halfway through a tick, and everything that reads it returns that error.
+func (w *World) Step() error {
+	if w.failure == nil {
+		w.failure = w.exec.Tick()
+	}
+	return w.failure
+}
+
+// Program returns what the world runs.
+func (w *World) Program() *Program { return w.program }
+
+// Seed returns the seed of the run.
+func (w *World) Seed() uint64 { return w.state.Seed }
+
+// Tick returns how many ticks have run.
+func (w *World) Tick() int { return w.state.Tick }
+
+// Stopped reports whether the stop condition holds now.
+func (w *World) Stopped() (bool, error) {
+	stop := w.program.compiled.Stop
+	if len(stop) == 0 || w.failure != nil {
+		return false, w.failure
+	}
+	err := w.exec.Observe(stop, w.values)
+	return err == nil && w.values[0] == 1, err
+}
+
+// Digest returns a hash of the whole state, apart from what recorders hold.
+// Two worlds with one digest go on alike.
+func (w *World) Digest() string { return w.state.Digest() }
+
+// Population returns the number of entities.
+func (w *World) Population() int { return w.state.Population() }
+
+// Descendants returns, for each group of Options.Founders, how many of the
+// living descend from it through the parents who gave birth.
+func (w *World) Descendants() []int {
+	counts, clans := make([]int, len(w.program.options.Founders)), w.state.Kept(state.Clan)
+	for row := range w.state.Living {
+		if clans != nil && clans[row] >= 0 && clans[row] < float64(len(counts)) {
+			counts[int(clans[row])]++
+		}
+	}
+	return counts
+}
+
+// Timing is the time spent in one statement, less that in the statements inside it.
+type Timing struct {
+	Rule  string
+	At    Pos
+	Spent time.Duration
+}
+
+// Profile returns the time that each statement has taken in all the world's
+// runs, if Options.Profile was set. A function's are listed for each call of it.
+func (w *World) Profile() []Timing {
+	var timings []Timing
+	for i, timer := range w.exec.Plan.Timers {
+		timings = append(timings, Timing{timer.Rule, timer.At, w.exec.Spent[i]})
+	}
+	return timings
+}
