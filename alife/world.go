@@ -3,6 +3,7 @@ package alife
 import (
 	"time"
 
+	"github.com/picoworld/picoworld/alife/internal/compile"
 	"github.com/picoworld/picoworld/alife/internal/kernel"
 	"github.com/picoworld/picoworld/alife/internal/state"
 )
@@ -12,8 +13,9 @@ type World struct {
 	program        *Program
 	exec           *kernel.Exec
 	state          *state.World
-	failure        error              // why it can go no further
-	values, traits []float64          // scratch
+	failure        error     // why it can go no further
+	values, traits []float64 // scratch
+	inspector      *compile.Inspector
 	texts          map[float64]string // from edits and interventions that this program has not seen
 }
 

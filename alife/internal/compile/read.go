@@ -69,10 +69,7 @@ func (s *scope) modified(attr *attribute, of, base value, n int, confine bool) v
 	if !confine || v.kind != number && v.kind != vector {
 		return v
 	}
-	lo, hi := s.limits(attr, of)
-	if attr.capability && base.bounds != nil && base.bounds.lo < base.bounds.hi {
-		lo, hi = s.derivedLimits(attr, of, *base.bounds)
-	}
+	lo, hi := s.rangeOf(attr, of, base)
 	_, knowLo := lo.known()
 	_, knowHi := hi.known()
 	if changed || attr.capability || attr.typeValues != nil || lo.kind != nothing && !knowLo || hi.kind != nothing && !knowHi {
@@ -345,6 +342,14 @@ func (s *scope) typicalMember(of value, name string, at source.Pos) value {
 // limits returns the ends of an attribute's range, each nothing if there is none.
 func (s *scope) limits(attr *attribute, of value) (lo, hi value) {
 	return s.derivedLimits(attr, of, interval{math.Inf(-1), math.Inf(1)})
+}
+
+// rangeOf is limits, but a capability that declares no range has the one that follows from its formula.
+func (s *scope) rangeOf(attr *attribute, of, base value) (lo, hi value) {
+	if attr.capability && base.bounds != nil && base.bounds.lo < base.bounds.hi {
+		return s.derivedLimits(attr, of, *base.bounds)
+	}
+	return s.limits(attr, of)
 }
 
 // derivedLimits is limits, with a range for where none is declared.

@@ -223,7 +223,7 @@ func (c *compiler) handler(l *leaf) *kernel.Handler {
 	h := &kernel.Handler{Name: l.name, OneByOne: l.OneByOne, Site: keyed.Text(l.name), Listens: len(l.From) > 0}
 	s := c.routineOf(l, &h.Routine)
 	h.Queue, h.Takers = len(c.layout.Queues), s.self.types
-	c.layout.Queues = append(c.layout.Queues, fmt.Sprintf("%s: %s for %s", l.Event.Text, l.name, l.community.name))
+	c.layout.Queues = append(c.layout.Queues, state.Queue{Name: fmt.Sprintf("%s: %s for %s", l.Event.Text, l.name, l.community.name), Realm: h.Realm})
 	c.layout.ByID = c.layout.ByID || len(h.Types) > 0 || h.Realm != state.Entities
 	change, lifecycle := changeNamed(l.Event.Text)
 	switch {
@@ -309,7 +309,7 @@ func (c *compiler) compileRecorders() {
 		}
 	}
 	if wanted("individuals") {
-		for _, s := range []state.Special{state.Parent, state.OtherParent, state.Born, state.Offspring} {
+		for _, s := range []state.Special{state.Parent, state.OtherParent, state.Born, state.Offspring, state.Family} {
 			c.special(s)
 		}
 	}

@@ -74,6 +74,20 @@ func (x *Exec) ObserveRow(probes []Probe, realm state.Realm, row int32, values [
 	return nil
 }
 
+// ObserveAll appends an expression's value for every row of a realm, in the
+// order of state.World.Living if they are entities.
+func (x *Exec) ObserveAll(p Probe, realm state.Realm, types []uint8, values []float64) (_ []float64, err error) {
+	defer x.catch(&err)
+	x.begin()
+	x.realm, x.at = realm, p.At
+	sel := x.members(realm, types)
+	for m := x.mark(); len(sel) > 0; x.release(m) {
+		batch := sel[:min(len(sel), x.batch)]
+		values, sel = append(values, x.eval(p.Value, x.root(batch, consecutive(batch)))...), sel[len(batch):]
+	}
+	return values, nil
+}
+
 // begin forgets whatever an earlier tick or a failure left behind.
 func (x *Exec) begin() {
 	x.release(mark{})

@@ -115,6 +115,12 @@ const (
 	GeneColumns
 )
 
+// Queue describes a handler's queue of messages.
+type Queue struct {
+	Name  string // its event, a colon, and what tells it from other handlers of that
+	Realm Realm
+}
+
 // Layout says which columns a world has, so that what a model does not use
 // takes no memory and no time.
 type Layout struct {
@@ -125,7 +131,7 @@ type Layout struct {
 	Columns    [Realms][]Column
 	Special    [Specials]int
 	Genes      [GeneColumns]bool
-	Queues     []string // of messages, by handler
+	Queues     []Queue
 	LinkKinds  []string
 	Causes     []string // of creation and destruction
 	ByID       bool     // entities are looked up by id

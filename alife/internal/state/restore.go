@@ -202,7 +202,7 @@ func (r *restorer) reciprocal() {
 
 func (r *restorer) mail() {
 	for _, queue := range r.from.Queues {
-		i := slices.Index(r.Queues, queue.Name)
+		i := slices.IndexFunc(r.Queues, func(q Queue) bool { return q.Name == queue.Name })
 		if !r.require(i >= 0, "queues") {
 			return
 		}

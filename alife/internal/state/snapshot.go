@@ -113,8 +113,8 @@ func (w *World) Snapshot(genomes []*genome.Genome) *Snapshot {
 	for realm := Ground; realm < Realms; realm++ {
 		s.Realms[realm] = w.saveTable(realm, 0, int32(w.Size(realm)))
 	}
-	for i, name := range w.Queues {
-		s.Queues = append(s.Queues, SavedQueue{name, w.Mail[i]})
+	for i, queue := range w.Queues {
+		s.Queues = append(s.Queues, SavedQueue{queue.Name, w.Mail[i]})
 	}
 	if w.Tree != nil {
 		t := w.Tree.Export()
