@@ -251,8 +251,12 @@ func (s *Study) examples(req Request, limit int) (places []int, headings []strin
 		}
 	}
 	return places, each(places, func(p int) string {
-		if g.title == "" || len(req.Runs) > 0 {
-			return "run " + strconv.Itoa(s.runs[p].number)
+		shared := slices.ContainsFunc(places, func(other int) bool { return other != p && g.of[other] == g.of[p] })
+		switch name := "run " + strconv.Itoa(s.runs[p].number); {
+		case s.runs[p].control:
+			return name + ", neutral"
+		case g.title == "" || shared:
+			return name
 		}
 		return g.heading(g.of[p])
 	}), err

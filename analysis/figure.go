@@ -43,7 +43,8 @@ func Kinds() []Kind {
 		{"map", "where entities are at the last snapshot, coloured by type or by trait y", takes("y by run"), (*Study).worldMap},
 		{"selection", "the intensity of selection on traits y over time", takes("y by"), (*Study).selectionOverTime},
 		{"tree", "the family tree of a sample of the living", takes("by run"), (*Study).familyTree},
-		//LINEAGE
+		{"muller", "the rise and fall of lineages, from redoing the runs", takes("by run"), (*Study).muller},
+		{"modes", "the MODES metrics of open-ended evolution, from redoing the runs", takes("by run"), (*Study).modesOverTime},
 	}
 }
 
@@ -130,4 +131,14 @@ func (s *Study) describeColumn(name string) (title string, axis chart.Axis) {
 	return name, chart.Axis{Label: name}
 }
 
-var neutralKey = chart.Key{Label: "neutral control", Colour: chart.Grey, Shape: chart.Dashes}
+// linesLegend names the groups' solid lines, and their controls' dashed ones.
+func (s *Study) linesLegend(g *grouping) chart.Legend {
+	legend := g.legend()
+	if s.manifest.Experiment.Neutral {
+		if legend.Keys == nil {
+			legend.Keys = []chart.Key{{Label: "evolving", Colour: g.colour(0)}}
+		}
+		legend.Keys = append(legend.Keys, chart.Key{Label: "neutral control", Colour: chart.Grey, Shape: chart.Dashes})
+	}
+	return legend
+}

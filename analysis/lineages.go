@@ -190,7 +190,7 @@ func (s *Study) treePanel(t phylo.Tree, now float64) chart.Panel {
 			line.Segment(t[p].Origin, middle, n.Origin, middle)
 		}
 	}
-	panel := chart.Panel{X: timeAxis, Y: chart.Axis{Label: "individuals", Min: -2, Max: rows + 1, Quiet: true}}
+	panel := chart.Panel{X: timeAxis, Y: chart.Axis{Label: "individuals", Min: -2, Max: rows + 1, Names: []string{}}}
 	for _, name := range s.manifest.Types {
 		if line := lines[name]; line != nil {
 			panel.Add(*line)

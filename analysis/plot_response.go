@@ -63,10 +63,7 @@ func (s *Study) response(req Request) (*Figure, error) {
 	if len(columns) == 1 {
 		f.chart.Columns = min(len(factors), 4)
 	}
-	f.chart.Legend = lines.legend()
-	if s.manifest.Experiment.Neutral {
-		f.chart.Legend.Keys = append(f.chart.Legend.Keys, neutralKey)
-	}
+	f.chart.Legend = s.linesLegend(lines)
 	for _, column := range columns {
 		var spread stats.Moments
 		for _, v := range s.values[column] {
@@ -121,7 +118,7 @@ func (c curve) draw(panel *chart.Panel, data *table.Rows, mostDots int) {
 	}
 	levels := c.levelsFor(c.x)
 	if len(c.x.levels) <= 25 && c.manifest.Experiment.Design.Kind == results.Grid {
-		levels, runs.Shift = c.byFactor(c.x, len(c.x.levels)), 3.5 // beside the interval, not under it
+		levels, runs.Shift = c.byFactor(c.x, len(c.x.levels)), 2.4 // beside the interval, not under it
 	}
 	line := chart.Line{Colour: colour, Width: 1.1, Dashed: c.control}
 	intervals := chart.Line{Colour: colour, Width: 1.1}

@@ -118,7 +118,7 @@ func (s *Study) series(req Request) (*Figure, error) {
 			when(s.tally(indexes(len(s.runs))).stopped > 0, "A stopped run leaves the mean when it stops."), s.Caveats()),
 		Data: newSheet(texts("column", "treatment"), bools("control"), ints("tick", "n"), floats("mean", "sd", "min", "max")),
 	}
-	f.chart.Legend = g.legend()
+	f.chart.Legend = s.linesLegend(g)
 	for k, name := range columns {
 		title, axis := s.describeColumn(name)
 		var bands, lines []chart.Mark
@@ -145,9 +145,6 @@ func (s *Study) series(req Request) (*Figure, error) {
 			}
 		}
 		f.chart.Panels = append(f.chart.Panels, chart.Panel{Title: title, X: timeAxis, Y: axis, Marks: append(bands, lines...)})
-	}
-	if s.manifest.Experiment.Neutral {
-		f.chart.Legend.Keys = append(f.chart.Legend.Keys, neutralKey)
 	}
 	return f, nil
 }

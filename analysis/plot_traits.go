@@ -190,7 +190,7 @@ func (s *Study) traitsOverTime(req Request) (*Figure, error) {
 			when(len(read) > len(places), "Dashed lines enclose the middle 80% of the run's neutral twin."), rec.limit(max(mostTraits, len(req.Y)))),
 		Data: newSheet(ints("run"), bools("control"), texts("type", "module"), ints("tick"), floats("low", "high"), ints("count")),
 	}
-	scale := &chart.ColourBar{Label: "% of the type in each of 40 bins", Max: 30, Ramp: chart.Density, Capped: true}
+	scale := &chart.ColourBar{Label: "% of the type in each of 40 bins", Max: 20, Ramp: chart.Density, Capped: true}
 	f.chart.Scale = scale
 	if len(read) > len(places) {
 		f.chart.Legend.Keys = []chart.Key{{Label: "neutral twin, 10th and 90th percentiles", Colour: chart.Category(1), Shape: chart.Dashes}}
@@ -300,7 +300,7 @@ func (s *Study) lateDistribution(req Request) (*Figure, error) {
 		Data: newSheet(texts("treatment"), ints("run"), bools("control"), texts("type", "module"), floats("low", "high", "percent")),
 	}
 	if s.manifest.Experiment.Neutral {
-		f.chart.Legend.Keys = []chart.Key{{Label: "evolving", Colour: chart.Category(0)}, {Label: neutralKey.Label, Colour: chart.Category(1)}}
+		f.chart.Legend.Keys = []chart.Key{{Label: "evolving", Colour: chart.Category(0)}, {Label: "neutral control", Colour: chart.Category(1)}}
 	}
 	for row, t := range rec.traits {
 		panels, peak := make([]chart.Panel, len(shown)), 0.0
@@ -309,9 +309,9 @@ func (s *Study) lateDistribution(req Request) (*Figure, error) {
 			if h == nil {
 				continue
 			}
-			line := chart.Line{Colour: chart.Fade(chart.Category(0), 0.7), Width: 0.7}
+			line := chart.Line{Colour: chart.Fade(chart.Category(0), 0.8), Width: 0.8}
 			if r.control {
-				line.Colour = chart.Fade(chart.Category(1), 0.5)
+				line.Colour = chart.Fade(chart.Category(1), 0.65)
 			}
 			shares := percentages(h.counts[0])
 			bins, edges := rec.bins(t, h)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/picoworld/picoworld/experiments/results"
 )
@@ -48,7 +49,9 @@ const (
 func (s *Study) Report() error {
 	plan := s.planExhibits()
 	exhibits, err := inParallel(len(plan), func(i int) (e exhibit, err error) {
-		e = plan[i]
+		if e = plan[i]; e.refusal != nil {
+			return e, nil
+		}
 		if e.figure, err = s.Plot(e.request); errors.Is(err, errReplay) {
 			e.refusal = err
 			return e, nil
@@ -93,10 +96,22 @@ func (s *Study) planExhibits() []exhibit {
 	add(evolves, evolutionSection, "trait-means", "Trait means over time", Request{Kind: "series", Y: s.leading(s.traitMeans(), 12)})
 	add(evolves && s.folder.Has("individuals"), evolutionSection, "selection", "", Request{Kind: "selection"})
 	add(s.folder.Has("phylogeny"), evolutionSection, "tree", "", Request{Kind: "tree"})
-	//LINEAGE
+	if s.folder.Has("phylogeny") {
+		runs := s.affordable()
+		for _, kind := range []string{"muller", when(evolves, "modes")} {
+			add(kind != "", evolutionSection, kind, "", Request{Kind: kind, Runs: runs})
+			if kind != "" && runs == nil {
+				plan[len(plan)-1].refusal = errors.New("it needs a long run redone, which “picoworld plot DIR " + kind + "” does")
+			}
+		}
+	}
 	add(true, worldSection, "mana", "", Request{Kind: "mana"})
 	add(s.folder.Has("flows"), worldSection, "flows", "", Request{Kind: "flows"})
-	add(s.folder.Has("frames") || s.folder.Has("individuals"), worldSection, "map", "", Request{Kind: "map"})
+	world := Request{Kind: "map"}
+	if len(s.types) == 1 && evolves && s.folder.Has("individuals") { // colouring by type would say nothing
+		world.Y = []string{strings.TrimSuffix(s.leading(s.traitMeans(), 1)[0], "_mean")}
+	}
+	add(s.folder.Has("frames") || s.folder.Has("individuals"), worldSection, "map", "", world)
 	return plan
 }
 

@@ -150,7 +150,7 @@ func (s *Study) selectionOverTime(req Request) (*Figure, error) {
 			when(s.replicated(g), "Lines are means of up to "+plural(sampleRuns, "run")+", and bands reach one standard deviation to either side."), s.Caveats()),
 		Data: newSheet(texts("type", "module", "treatment"), ints("tick", "n"), floats("mean", "sd")),
 	}
-	f.chart.Legend = g.legend()
+	f.chart.Legend, f.chart.ShareRanges = g.legend(), true
 	var traits traitSet
 	courses := map[trait][]course{}
 	for _, one := range found {

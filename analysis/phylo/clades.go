@@ -38,7 +38,7 @@ func (c *Census) Add(t Tree) {
 	for _, n := range t {
 		m := c.members[n.Entity]
 		if m == nil {
-			m = &member{origin: n.Origin, distinct: true, from: sample, to: sample, clade: -1}
+			m = &member{origin: n.Origin, distinct: true, from: sample, to: sample}
 			if n.Parent >= 0 {
 				m.parent = c.members[t[n.Parent].Entity]
 				m.distinct = n.Genotype == "" || n.Genotype != t[n.Parent].Genotype
@@ -53,13 +53,22 @@ func (c *Census) Add(t Tree) {
 	c.totals = append(c.totals, living)
 }
 
-// Clades divides everyone among clades, parents first. A founder or mutant
-// heads one if, leaving out the clades within it, it held at least the given
-// share of the living at some sample. rest counts those in no clade. Entity
-// ids must rise from parent to child, as a world's do. Clades empties the census.
-func (c *Census) Clades(share float64) (clades []Clade, rest []int) {
-	rest = make([]int, len(c.totals))
+// Clades divides everyone among at most the given number of clades, parents
+// first. A founder or mutant heads one if, leaving out the clades within it, it
+// held a certain share of the living at some sample: the least of 2%, 3%, 5%, 8%
+// and so on that makes few enough. rest counts those in no clade. Entity ids
+// must rise from parent to child, as a world's do.
+func (c *Census) Clades(most int) (clades []Clade, rest []int) {
 	ids := slices.Sorted(maps.Keys(c.members))
+	for percent, next := 2, 3; ; percent, next = next, percent+next {
+		if clades, rest = c.divide(ids, float64(percent)/100); len(clades) <= max(0, most) {
+			return clades, rest
+		}
+	}
+}
+
+func (c *Census) divide(ids []int64, share float64) (clades []Clade, rest []int) {
+	rest = make([]int, len(c.totals))
 	for _, id := range slices.Backward(ids) {
 		m := c.members[id]
 		if m.counts == nil {
@@ -83,15 +92,14 @@ func (c *Census) Clades(share float64) (clades []Clade, rest []int) {
 	}
 	for _, id := range ids {
 		m := c.members[id]
-		if m.parent != nil {
+		if m.clade = -1; m.parent != nil {
 			m.clade = m.parent.clade
 		}
 		if m.counts != nil {
 			clades = append(clades, Clade{Entity: id, Origin: m.origin, Parent: m.clade, Counts: m.counts})
-			m.clade = len(clades) - 1
+			m.clade, m.counts = len(clades)-1, nil
 		}
 	}
-	*c = Census{}
 	return clades, rest
 }
 

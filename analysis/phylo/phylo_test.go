@@ -129,7 +129,7 @@ func TestCladesKeepTheDeadAndAccountForEveryone(t *testing.T) {
 	var census phylo.Census
 	census.Add(phylo.Tree{node(1, -1, "A", true), node(2, -1, "B", true), node(3, -1, "C", true), node(4, 1, "B", true), node(5, 0, "A", true)})
 	census.Add(phylo.Tree{node(1, -1, "A", false), node(6, 0, "T", true), node(7, 1, "T", true), node(8, 0, "G", true)})
-	clades, rest := census.Clades(0.4)
+	clades, rest := census.Clades(3)
 	want := []phylo.Clade{{Entity: 1, Parent: -1, Counts: []int{2, 1}}, {Entity: 2, Parent: -1, Counts: []int{2, 0}}, {Entity: 6, Counts: []int{0, 2}}}
 	if !slices.Equal(rest, []int{1, 0}) || !slices.EqualFunc(clades, want, func(a, b phylo.Clade) bool {
 		return a.Entity == b.Entity && a.Parent == b.Parent && slices.Equal(a.Counts, b.Counts)

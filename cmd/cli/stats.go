@@ -43,7 +43,8 @@ var statistics = []statistic{
 		func(q statsQuery) (*table.Rows, error) { return q.Selection(q.runs...) }},
 	{"phylogeny", "run", "diversity and common ancestry, from the phylogeny table",
 		func(q statsQuery) (*table.Rows, error) { return q.Phylogenies(q.runs...) }},
-	//LINEAGE
+	{"modes", "run generations", "the MODES metrics of open-ended evolution, from redoing the runs",
+		func(q statsQuery) (*table.Rows, error) { return q.MODES(q.generations.value, q.runs...) }},
 }
 
 func statsCommand() *cobra.Command {

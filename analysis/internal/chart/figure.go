@@ -148,19 +148,20 @@ func (f *Figure) draw(s *surface, page draw.Canvas) {
 			above[i/columns] = titleHeight
 		}
 	}
-	space := vg.Length(gap)
+	// Between columns there is room for the last tick's label, which overhangs.
+	space := vg.Point{X: 1.2 * gap, Y: gap}
 	if columns > 3 {
-		space = gap / 2
+		space.Y = gap / 2
 	}
 	area := vg.Point{
-		X: max(gap, (page.Size().X-sum(left)-gap/2)/vg.Length(columns)-space*vg.Length(columns-1)/vg.Length(columns)),
-		Y: max(gap, (page.Size().Y-sum(below)-sum(above)-space*vg.Length(rows-1))/vg.Length(rows)),
+		X: max(gap, (page.Size().X-sum(left)-gap/2-space.X*vg.Length(columns-1))/vg.Length(columns)),
+		Y: max(gap, (page.Size().Y-sum(below)-sum(above)-space.Y*vg.Length(rows-1))/vg.Length(rows)),
 	}
 	for i, p := range plots {
 		col, row := i%columns, i/columns
 		corner := vg.Point{
-			X: page.Min.X + sum(left[:col+1]) + vg.Length(col)*(area.X+space),
-			Y: page.Max.Y - sum(above[:row+1]) - sum(below[:row]) - vg.Length(row)*(area.Y+space) - area.Y,
+			X: page.Min.X + sum(left[:col+1]) + vg.Length(col)*(area.X+space.X),
+			Y: page.Max.Y - sum(above[:row+1]) - sum(below[:row]) - vg.Length(row)*(area.Y+space.Y) - area.Y,
 		}
 		size := area
 		if f.Panels[i].Equal {
@@ -173,7 +174,7 @@ func (f *Figure) draw(s *surface, page draw.Canvas) {
 		if columns > 3 {
 			title = s.letters.bold(7.5)
 		}
-		page.FillText(title, vg.Point{X: data.Min.X, Y: data.Max.Y + 4}, fit(title, f.Panels[i].Title, area.X+space))
+		page.FillText(title, vg.Point{X: data.Min.X, Y: data.Max.Y + 4}, fit(title, f.Panels[i].Title, area.X+space.X))
 		p.Draw(draw.Canvas{Canvas: page.Canvas, Rectangle: vg.Rectangle{Min: data.Min.Sub(insets[i].Min), Max: data.Max.Add(insets[i].Max)}})
 	}
 }

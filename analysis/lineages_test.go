@@ -1,0 +1,140 @@
+package analysis_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/picoworld/picoworld/alife"
+	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/analysis"
+	"github.com/picoworld/picoworld/experiments"
+	"github.com/picoworld/picoworld/experiments/results"
+)
+
+// evolve runs testdata/drift.yaml through the engine, with a snapshot of everyone at every tick.
+func evolve(t testing.TB, ticks int, record ...string) string {
+	t.Helper()
+	e := experiments.New(must(alife.Load("testdata/drift.yaml"))(t))
+	e.Ticks, e.Every, e.SampleEvery, e.Record = ticks, 1, 1, record
+	dir := t.TempDir()
+	must(must(e.Plan())(t).Run(t.Context(), dir, experiments.Options{}))(t)
+	return dir
+}
+
+// Brute force follows every parent link of a full census, which the pruned trees of a replay must agree with.
+func TestMODESMatchesAFullCensus(t *testing.T) {
+	dir := evolve(t, 120, "individuals")
+	census := must(must(results.Open(dir))(t).Read("individuals", "tick", "id", "parent", "genotype"))(t).Columns
+	parent, genotype, alive := map[int64]int64{}, map[int64]string{}, map[int64][]int64{}
+	for i, id := range census[1].Ints {
+		parent[id], genotype[id] = census[2].Ints[i], census[3].Texts[i]
+		alive[census[0].Ints[i]] = append(alive[census[0].Ints[i]], id)
+	}
+	rows := must(open(t, dir).MODES(2))(t)
+	ticks := rows.Column("tick").Ints
+	if len(ticks) < 5 {
+		t.Fatalf("only %d samples", len(ticks))
+	}
+	var change, novelty []int64
+	before, ever := map[string]bool{}, map[string]bool{}
+	for k, tick := range ticks[:len(ticks)-1] {
+		now := map[string]bool{} // every site of this genome is informative, so a component is a genotype
+		for _, id := range alive[ticks[k+1]] {
+			for ; id != table.NullInt; id = parent[id] {
+				if slices.Contains(alive[tick], id) {
+					now[genotype[id]] = true
+				}
+			}
+		}
+		change, novelty = append(change, 0), append(novelty, 0)
+		for component := range now {
+			if !before[component] {
+				change[k]++
+			}
+			if !ever[component] {
+				novelty[k]++
+			}
+			ever[component] = true
+		}
+		before = now
+	}
+	rows.Truncate(len(change))
+	wantInts(t, rows, "change", change...)
+	wantInts(t, rows, "novelty", novelty...)
+	wantInts(t, rows, "complexity", slices.Repeat([]int64{6}, len(change))...)
+}
+
+func TestAMullerPlotAccountsForEveryone(t *testing.T) {
+	dir := evolve(t, 80)
+	data := must(open(t, dir).Plot(analysis.Request{Kind: "muller"}))(t).Data
+	counted, last := make([]int64, 81), map[int64]int64{}
+	for i, tick := range data.Column("tick").Ints {
+		counted[tick] += data.Column("count").Ints[i]
+		last[data.Column("entity").Ints[i]] = tick
+	}
+	wantInts(t, must(must(results.Open(dir))(t).Read("series", "cell"))(t), "cell", counted...)
+	if delete(last, table.NullInt); slices.Min(slices.Collect(maps.Values(last))) == 80 {
+		t.Error("no lineage dies out, so those that did are missing")
+	}
+}
+
+func TestAReportSaysWhenARunCannotBeRedone(t *testing.T) {
+	dir := evolve(t, 60, "phylogeny")
+	page, figures := report(t, dir)
+	wantText(t, strings.Join(figures, " "), "tree muller modes")
+	wantText(t, page, "informative here if they affect the phenotype")
+
+	m := must(results.ReadManifest(dir))(t)
+	m.Experiment.Seed++
+	check(t, analysis.Save(dir, analysis.File{Name: results.ManifestFile, Write: m.Write}))
+	page, _ = report(t, dir)
+	wantText(t, page, "There is no muller figure", "run 0 came out differently")
+}
+
+func Example() {
+	dir, err := os.MkdirTemp("", "example")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir) //nolint:errcheck // a temporary folder
+
+	ctx := context.Background()
+	model, err := alife.Load("wolfsheep")
+	if err != nil {
+		log.Fatal(err)
+	}
+	e := experiments.New(model)
+	e.Ticks, e.Replicates = 20, 3
+	plan, err := e.Plan()
+	if err != nil {
+		log.Fatal(err)
+	}
+	if _, err := plan.Run(ctx, dir, experiments.Options{}); err != nil {
+		log.Fatal(err)
+	}
+
+	study, err := analysis.Open(ctx, dir, analysis.DefaultWindow)
+	if err != nil {
+		log.Fatal(err)
+	}
+	summary, err := study.Summaries("sheep", "wolf")
+	if err != nil {
+		log.Fatal(err)
+	}
+	figure, err := study.Plot(analysis.Request{Kind: "phase", X: []string{"sheep"}, Y: []string{"wolf"}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := analysis.Save(filepath.Join(dir, "mine"), figure.Files()...); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(summary.Column("column").Texts, summary.Column("n").Ints, figure.Name)
+	// Output: [sheep wolf] [3 3] phase-wolf-sheep
+}

@@ -1,0 +1,143 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"github.com/picoworld/picoworld/alife"
+	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/analysis/internal/chart"
+	"github.com/picoworld/picoworld/analysis/phylo"
+)
+
+func (s *Study) modesOverTime(req Request) (*Figure, error) {
+	places, headings, err := s.examples(req, 6)
+	if err != nil {
+		return nil, err
+	}
+	rows, all, err := s.measureMODES(0, places)
+	if err != nil {
+		return nil, err
+	}
+	f := &Figure{
+		Title: "Open-ended evolution (MODES)", Data: rows,
+		Caption: "A component is a genotype cut down to its informative sites, and it counts if it still has descendants " + plural(s.usualFilter(), "generation") +
+			" later (" + s.runList(places) + "). Sites are informative here if they affect the phenotype; the original definition asks that they affect fitness.",
+	}
+	for k, title := range []string{"Change", "Novelty", "Complexity", "Ecology"} {
+		unit := []string{"components not in the last sample", "components never seen before", "most informative sites", "entropy (bits)"}[k]
+		panel := chart.Panel{Title: title, X: chart.Axis{Label: "mean generation"}, Y: chart.Axis{Label: unit, Zero: true}}
+		for i, samples := range all {
+			panel.Add(chart.Line{
+				X: each(samples, func(m modesSample) float64 { return m.generation }), Colour: chart.Ordered(i, len(all)), Width: 1.1,
+				Y: each(samples, func(m modesSample) float64 {
+					return [...]float64{float64(m.Change), float64(m.Novelty), float64(m.Complexity), m.Ecology}[k]
+				}),
+			})
+		}
+		f.chart.Panels = append(f.chart.Panels, panel)
+	}
+	for i, heading := range headings {
+		f.chart.Legend.Keys = append(f.chart.Legend.Keys, chart.Key{Label: heading, Colour: chart.Ordered(i, len(all))})
+	}
+	return f, nil
+}
+
+// history is a run's living, divided among clades at each of some ticks.
+type history struct {
+	ticks  []int64
+	clades []phylo.Clade
+	rest   []int
+}
+
+func (s *Study) muller(req Request) (*Figure, error) {
+	const samples, mostClades = 60, 30
+	places, headings, err := s.examples(req, 6)
+	if err != nil {
+		return nil, err
+	}
+	histories, err := inParallel(len(places), func(i int) (h history, err error) {
+		var census phylo.Census
+		h.ticks = s.sampleTicks(places[i], samples)
+		err = s.replay(places[i], h.ticks, func(_ int, t phylo.Tree, _ *alife.Program) error {
+			census.Add(t)
+			return nil
+		})
+		h.clades, h.rest = census.Clades(mostClades)
+		return h, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	f := &Figure{
+		Title: "Muller plot",
+		Caption: "Each colour is the descendants of one founder or mutant, growing out of the lineage that it arose in (" + s.runList(places) + "). " +
+			"Up to " + number(mostClades) + " lineages have a colour: those that at some time held the largest shares. Grey is the other founders' descendants.",
+		Data: newSheet(ints("run", "entity", "within_entity"), floats("origin_time"), ints("tick", "count")),
+	}
+	for i, h := range histories {
+		f.chart.Panels = append(f.chart.Panels, chart.Panel{Title: headings[i], X: timeAxis, Y: chart.Axis{Label: "share of the living", Max: 1}, Marks: h.bands()})
+		for _, c := range append(h.clades, phylo.Clade{Entity: table.NullInt, Origin: math.NaN(), Parent: -1, Counts: h.rest}) {
+			within := int64(table.NullInt)
+			if c.Parent >= 0 {
+				within = h.clades[c.Parent].Entity
+			}
+			for k, count := range c.Counts {
+				if count > 0 {
+					f.Data.Int(int64(s.runs[places[i]].number)).Int(c.Entity).Int(within).Float(c.Origin).Int(h.ticks[k]).Int(int64(count))
+				}
+			}
+		}
+	}
+	if len(places) > 1 {
+		f.chart.Columns, f.chart.Aspect = 2, 0.62
+	}
+	return f, nil
+}
+
+// bands draws each clade whole, over the clade that it arose in, whose own
+// members are spread evenly around the clades within it.
+func (h history) bands() []chart.Mark {
+	// The world is one more clade, which holds the founders'.
+	clades := append([]phylo.Clade{{Counts: h.rest}}, h.clades...)
+	parent := func(i int) int { return clades[i].Parent + 1 }
+	sizes := each(clades, func(c phylo.Clade) []int { return slices.Clone(c.Counts) })
+	within := make([]int, len(clades))
+	for i := len(clades) - 1; i > 0; i-- {
+		within[parent(i)]++
+		for k, n := range sizes[i] {
+			sizes[parent(i)][k] += n
+		}
+	}
+	x := each(h.ticks, func(tick int64) float64 { return float64(tick) })
+	free := make([][]float64, len(clades)) // where the next clade within each may start
+	colours := make([]int, len(clades))
+	var marks []chart.Mark
+	for i := range clades {
+		band := chart.Band{X: x, Low: make([]float64, len(x)), High: make([]float64, len(x)), Colour: chart.Pale}
+		for k := range x {
+			total := float64(sizes[0][k])
+			if p := parent(i); i > 0 {
+				band.Low[k] = free[p][k] + float64(clades[p].Counts[k])/total/float64(within[p]+1)
+				free[p][k] = band.Low[k] + float64(sizes[i][k])/total
+			}
+			band.High[k] = band.Low[k] + float64(sizes[i][k])/total
+		}
+		free[i] = slices.Clone(band.Low)
+		if i > 0 {
+			if colours[i] = i; (i-colours[parent(i)])%chart.Hues == 0 {
+				colours[i]++
+			}
+			band.Colour = chart.Lineage(colours[i])
+		}
+		// Leave out the ticks long before it arose and after it died out.
+		from := max(0, slices.IndexFunc(sizes[i], func(n int) bool { return n > 0 })-1)
+		to := len(x)
+		for to > from+2 && sizes[i][to-2] == 0 {
+			to--
+		}
+		band.X, band.Low, band.High = band.X[from:to], band.Low[from:to], band.High[from:to]
+		marks = append(marks, band)
+	}
+	return marks
+}

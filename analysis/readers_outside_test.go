@@ -1,0 +1,92 @@
+//go:build outside
+
+package analysis_test
+
+import (
+	"fmt"
+	"html"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/picoworld/picoworld/analysis"
+)
+
+func TestOutsideDendroPyAndApeAgreeOnTrees(t *testing.T) {
+	t.Parallel()
+	for ticks, forest := range map[int]bool{15: true, 1500: false} {
+		s, dir := open(t, evolve(t, ticks, "phylogeny")), t.TempDir()
+		metrics := must(s.Phylogenies())(t)
+		if math.IsNaN(metrics.Column("common_ancestor_ticks").Floats[0]) != forest {
+			t.Fatalf("after %d ticks the tree is not the kind that this case is for", ticks)
+		}
+		sheet, whole := must(s.CSV("phylogeny", analysis.CSVOptions{}))(t), must(s.Newick(analysis.NewickOptions{}))(t)[0]
+		collapsed := must(s.Newick(analysis.NewickOptions{Collapse: true}))(t)[0]
+		check(t, analysis.Save(dir, sheet, whole, collapsed))
+		for _, newick := range []analysis.File{whole, collapsed} {
+			found := output(t, exec.Command(python(t, "dendropy"), "testdata/check_tree.py", filepath.Join(dir, newick.Name), filepath.Join(dir, sheet.Name), strconv.Itoa(ticks)))
+			for i, column := range []string{"faith_ticks", "mean_pairwise_ticks", "common_ancestor_ticks", "shannon_bits"} {
+				wantFloats(t, metrics, column, 1e-6, must(strconv.ParseFloat(strings.Fields(found)[i], 64))(t))
+			}
+		}
+		tree, length := must(s.Tree(0))(t), metrics.Column("faith_ticks").Floats[0]
+		wantText(t, output(t, exec.Command("Rscript", "testdata/check_tree.R", filepath.Join(dir, whole.Name), filepath.Join(dir, collapsed.Name))),
+			fmt.Sprintf("%d %v \n%d %v \n", len(tree)+1, length, len(tree.Collapse())+1, length))
+	}
+}
+
+func TestOutsideChromiumShowsNamesAsText(t *testing.T) {
+	t.Parallel()
+	f := hostile()
+	dir := f.write(t)
+	_, figures := report(t, dir)
+	args := []string{"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom", "file://" + filepath.Join(dir, analysis.ReportFile)}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	dom := output(t, exec.Command("chromium", args...))
+	wantText(t, dom, "<h1>"+html.EscapeString(f.kinds[0]), f.kinds[1])
+	// Attribute values may keep their angle brackets when a page is serialised.
+	if elements := regexp.MustCompile(`="[^"]*"`).ReplaceAllString(dom, ""); strings.Contains(elements, "<script") || strings.Count(elements, "<img") != len(figures) {
+		t.Errorf("the page has a script, or not %d images", len(figures))
+	}
+}
+
+func TestOutsideNotebooksAndTheManualRun(t *testing.T) {
+	t.Parallel()
+	bin := t.TempDir()
+	output(t, exec.Command("go", "build", "-o", bin, "../cmd/picoworld"))
+	in := func(t *testing.T, dir, program string, args ...string) string {
+		cmd := exec.Command(program, args...)
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "PATH="+bin+string(filepath.ListSeparator)+os.Getenv("PATH"))
+		return output(t, cmd)
+	}
+	notebooks := must(filepath.Glob("../notebooks/*.ipynb"))(t)
+	if len(notebooks) == 0 {
+		t.Fatal("there are no notebooks")
+	}
+	for _, path := range notebooks {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			check(t, os.WriteFile(filepath.Join(dir, "copy.ipynb"), []byte(read(t, path)), 0o666))
+			wantText(t, in(t, dir, python(t, "nbconvert"), "-m", "nbconvert", "--execute", "--to", "notebook", "--stdout", "copy.ipynb"), `"image/png"`)
+		})
+	}
+	t.Run("manual", func(t *testing.T) {
+		t.Parallel()
+		dir := t.TempDir()
+		block := func(language string) string {
+			return regexp.MustCompile("(?s)```" + language + "\n(.*?)```").FindStringSubmatch(read(t, "../docs/analysis.md"))[1]
+		}
+		in(t, dir, "sh", "-ec", block("sh"))
+		check(t, os.WriteFile(filepath.Join(dir, "manual.R"), []byte(block("r")), 0o666))
+		wantText(t, in(t, dir, "Rscript", "manual.R"), "Kruskal-Wallis chi-squared")
+	})
+}
