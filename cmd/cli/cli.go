@@ -34,6 +34,7 @@ var commands = []func() *cobra.Command{
 	verifyCommand,
 	replayCommand,
 	assayCommand,
+	schemaCommand,
 }
 
 // The exit statuses.

@@ -23,6 +23,7 @@ import (
 
 func runCommand() *cobra.Command {
 	var flags runFlags
+	var profile bool
 	cmd := &cobra.Command{
 		Use:   "run [MODEL]",
 		Short: "Run a model once",
@@ -47,11 +48,17 @@ to go on from.`,
 			if err := flags.apply(e, map[string]bool{}); err != nil {
 				return err
 			}
-			_, err = flags.execute(cmd, e, experiments.Options{})
-			return err
+			var options experiments.Options
+			var timings []alife.Timing
+			if profile {
+				options.Profile = func(_ int, t []alife.Timing) { timings = t }
+			}
+			_, err = flags.execute(cmd, e, options)
+			return errors.Join(err, printProfile(cmd.OutOrStdout(), timings))
 		},
 	}
 	flags.declare(cmd)
+	cmd.Flags().BoolVar(&profile, "profile", false, "print the time spent in each rule and line of the model")
 	return cmd
 }
 

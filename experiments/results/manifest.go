@@ -89,7 +89,9 @@ type Experiment struct {
 	Paired bool `json:"paired,omitempty"`
 	// Neutral gives each run a twin with the same point, replicate and seed, in
 	// which genes have no bearing on fitness. Its control column is true.
-	Neutral    bool `json:"neutral,omitempty"`
+	Neutral bool `json:"neutral,omitempty"`
+	// TwinsOnly keeps the neutral twins and leaves out the runs they mirror.
+	TwinsOnly  bool `json:"twins_only,omitempty"`
 	NoMutation bool `json:"no_mutation,omitempty"`
 
 	Stop          string         `json:"stop,omitempty"`

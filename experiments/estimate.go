@@ -1,0 +1,137 @@
+package experiments
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/experiments/internal/store"
+	"github.com/picoworld/picoworld/experiments/results"
+)
+
+// Estimate is what Run would do.
+type Estimate struct {
+	Runs, Skipped int // to do, and already in the folder
+	Workers       int
+	Time          time.Duration
+	Bytes         int64
+}
+
+// An estimate tries so many runs, spread over the plan, for at most so long each.
+const (
+	trials    = 8
+	trialTime = 250 * time.Millisecond
+)
+
+// preview returns the plan as dir would number it, and what dir holds. It writes nothing, and dir may be "".
+func (p *Plan) preview(ctx context.Context, dir string) (*Plan, *results.Folder, error) {
+	merged, grows, folder := p, true, new(results.Folder)
+	if dir != "" {
+		var err error
+		if merged, grows, err = p.within(dir); err != nil {
+			return nil, nil, err
+		}
+		if opened, err := results.Open(dir); err == nil {
+			folder = opened
+		} else if !errors.Is(err, results.ErrNotResults) {
+			return nil, nil, err
+		}
+	}
+	if grows {
+		return merged, folder, p.Check(ctx)
+	}
+	return merged, folder, nil
+}
+
+// Estimate checks what Run would check, then times the start of a few runs and
+// scales up, so a population that grows later takes longer. It writes nothing.
+// For a new folder, dir may be "".
+func (p *Plan) Estimate(ctx context.Context, dir string, o Options) (*Estimate, error) {
+	if err := o.settle(); err != nil {
+		return nil, err
+	}
+	p, folder, err := p.preview(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	wanted, todo := p.pending(folder, o.Shard)
+	workers, threads := o.share(todo.Runs)
+	e := &Estimate{Runs: todo.Runs, Skipped: todo.Skipped, Workers: workers}
+	tried := min(trials, todo.Runs)
+	var seconds, bytes float64
+	for j := range p.jobs(spread(wanted, todo.Runs, tried), threads) {
+		s, b, err := p.try(ctx, j)
+		if err != nil {
+			return nil, err
+		}
+		seconds, bytes = seconds+s/float64(tried), bytes+b/float64(tried)
+	}
+	rounds := (todo.Runs + workers - 1) / workers
+	e.Time = time.Duration(min(seconds*float64(rounds)*float64(time.Second), 1<<62))
+	e.Bytes = int64(min(bytes*float64(todo.Runs), 1<<62))
+	return e, nil
+}
+
+// spread thins a test that passes total runs, asked in order, to one that passes count of them, evenly spaced.
+func spread(wanted func(int) bool, total, count int) func(int) bool {
+	seen, taken := 0, 0
+	return func(run int) bool {
+		if taken == count || !wanted(run) {
+			return false
+		}
+		if seen++; seen <= (2*taken+1)*total/(2*count) {
+			return false
+		}
+		taken++
+		return true
+	}
+}
+
+// counter counts the bytes written to it.
+type counter int64
+
+func (c *counter) Write(data []byte) (int, error) {
+	*c += counter(len(data))
+	return len(data), nil
+}
+
+// outcomeBytes is about what a value in runs takes.
+const outcomeBytes = 6
+
+// try returns the seconds and bytes that a whole run would take.
+func (p *Plan) try(ctx context.Context, j job) (seconds, bytes float64, err error) {
+	var written, empty counter
+	var writers []*results.Writer
+	for _, schema := range p.schemas[1:] {
+		writers = append(writers, results.NewWriter(&written, schema))
+		if err := results.NewWriter(&empty, schema).Close(); err != nil {
+			return 0, 0, err
+		}
+	}
+	trial, cancel := context.WithTimeout(ctx, trialTime)
+	defer cancel()
+	s, began := p.newSimulator(), time.Now()
+	var l labeller
+	var writing time.Duration // mostly making buffers, which a sweep does once
+	o, err := s.stream(trial, j, func(i int, rows *table.Rows) error {
+		defer func(from time.Time) { writing += time.Since(from) }(time.Now())
+		return writers[i].Write(l.label(j.run, rows))
+	})
+	seconds, scale := (time.Since(began) - writing).Seconds(), 1.0
+	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+		scale, err = float64(p.e.Ticks-p.firstTick()+1)/float64(o.ticks-p.firstTick()+1), nil
+	}
+	for _, w := range writers {
+		err = errors.Join(err, w.Close())
+	}
+	bytes = max(float64(written-empty), 0)*scale + float64(outcomeBytes*len(p.schemas[0]))
+	if p.e.Record[len(p.e.Record)-1] == store.Checkpoints && o.status != results.Failed {
+		var saved counter
+		err = errors.Join(err, s.world.Save(&saved))
+		if bytes += float64(saved); p.e.CheckpointEvery > 0 {
+			bytes += float64(saved) * float64((p.e.Ticks-p.firstTick())/p.e.CheckpointEvery)
+		}
+	}
+	return seconds * scale, bytes, err
+}

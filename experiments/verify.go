@@ -1,0 +1,291 @@
+package experiments
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/experiments/internal/store"
+	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/keyed"
+)
+
+// Verdict is what Verify found. The folder is sound if there are no Problems.
+type Verdict struct {
+	Runs, Missing int // committed, and planned but not committed
+	Rows          int // of all tables
+	Redone        []int
+	Problems      []string // the first ten
+}
+
+// Verify reads every table and checkpoint of a folder. It checks that parts
+// agree, that each run has the plan's seed, and that its series has the right
+// ticks and a ledger that balances. It then redoes up to sample runs, spread
+// over the folder, and compares their digests and all their rows.
+func Verify(ctx context.Context, dir string, sample int) (*Verdict, error) {
+	if _, err := results.ReadManifest(dir); err != nil {
+		return nil, refusal(err)
+	}
+	p, folder, err := openPlan(dir)
+	if err != nil {
+		return &Verdict{Problems: []string{err.Error()}}, nil //nolint:nilerr // damage is a finding
+	}
+	v := &verifier{Verdict: Verdict{Runs: folder.Len(), Missing: p.Runs() - folder.Len()}, plan: p, folder: folder,
+		ends: map[int64]end{}, stored: map[int64][]fingerprint{}}
+	jobs := slices.Collect(p.jobs(spread(folder.Committed, v.Runs, min(max(sample, 0), v.Runs)), 1))
+	for _, j := range jobs {
+		v.Redone, v.stored[int64(j.run)] = append(v.Redone, j.run), make([]fingerprint, len(p.schemas))
+	}
+	v.checkFiles()
+	for i := range p.schemas {
+		if err := v.checkTable(ctx, i); err != nil {
+			v.problem("%v", err)
+		}
+	}
+	if len(v.Problems) > 0 {
+		v.Redone = nil
+		return &v.Verdict, ctx.Err()
+	}
+	for j := range p.jobs(folder.Committed, 1) {
+		if e := v.ends[int64(j.run)]; e.seed != int64(j.seed()) {
+			v.problem("run %d has seed %d, and the manifest gives it %d", j.run, e.seed, j.seed())
+		} else if !e.seen && !e.failed {
+			v.problem("run %d has no rows in series", j.run)
+		}
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, j := range jobs {
+		group.Go(func() error { return v.redo(ctx, j) })
+	}
+	return &v.Verdict, group.Wait()
+}
+
+type verifier struct {
+	Verdict
+	mu     sync.Mutex // guards Problems
+	plan   *Plan
+	folder *results.Folder
+	ends   map[int64]end
+	stored map[int64][]fingerprint // of each table, for the runs to redo
+}
+
+// end is what a row of runs says of its series.
+type end struct {
+	seed, ticks  int64
+	final        uint64
+	failed, seen bool
+}
+
+func (v *verifier) problem(format string, args ...any) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if len(v.Problems) < listed {
+		v.Problems = append(v.Problems, fmt.Sprintf(format, args...))
+	}
+}
+
+func (v *verifier) checkFiles() {
+	dir := v.folder.Dir
+	if n := v.folder.Repeats(); n > 0 {
+		v.problem("%d runs are in more than one part: remove the parts that were copied in", n)
+	}
+	committed, err := results.Parts(dir, "runs")
+	for _, name := range v.plan.manifest.Tables[1:] {
+		stray, missing := store.Mismatches(dir, name, committed)
+		err = errors.Join(err, missing)
+		for _, path := range stray {
+			v.problem("%s was never committed, yet other programs would read it: resume the sweep, or move it away", path)
+		}
+	}
+	checkpoints, listErr := os.ReadDir(filepath.Join(dir, store.Checkpoints))
+	if !errors.Is(listErr, fs.ErrNotExist) {
+		err = errors.Join(err, listErr)
+	}
+	if err != nil {
+		v.problem("%v", err)
+	}
+	for _, entry := range checkpoints {
+		if filepath.Ext(entry.Name()) != filepath.Ext(startFile) {
+			continue
+		}
+		if _, err := readStart(filepath.Join(dir, store.Checkpoints, entry.Name())); err != nil {
+			v.problem("%v", err)
+		}
+	}
+}
+
+func (v *verifier) checkTable(ctx context.Context, index int) error {
+	name, schema := v.plan.manifest.Tables[index], v.plan.schemas[index]
+	series := seriesCheck{verifier: v, run: -1}
+	err := v.folder.Scan(name, nil, func(rows *table.Rows) error {
+		if !slices.EqualFunc(rows.Columns, schema, func(c table.Column, f table.Field) bool { return c.Field == f }) {
+			return fmt.Errorf("a part of %s does not have the columns that its model gives", name)
+		}
+		v.Rows += rows.Len()
+		for from, runs := 0, rows.Columns[0].Ints; from < len(runs); {
+			to := from + 1
+			for to < len(runs) && runs[to] == runs[from] {
+				to++
+			}
+			if !v.folder.Committed(int(runs[from])) {
+				return fmt.Errorf("%s has rows of run %d, which is not in runs", name, runs[from])
+			}
+			if prints := v.stored[runs[from]]; prints != nil {
+				prints[index].add(comparedColumns(rows), from, to)
+			}
+			from = to
+		}
+		switch name {
+		case "runs":
+			v.readEnds(rows)
+		case "series":
+			series.add(rows)
+		}
+		return ctx.Err()
+	})
+	if err == nil {
+		series.finish()
+	}
+	return err
+}
+
+// comparedColumns leaves out run, and the text of an error, which cites the experiment's file if there was one.
+func comparedColumns(rows *table.Rows) []table.Column {
+	if rows.Column("digest") == nil {
+		return rows.Columns[1:]
+	}
+	return slices.DeleteFunc(slices.Clone(rows.Columns[1:]), func(c table.Column) bool { return c.Name == "error" })
+}
+
+func (v *verifier) readEnds(rows *table.Rows) {
+	seeds, ticks, status := rows.Column("seed").Ints, rows.Column("ticks").Ints, rows.Column("status").Texts
+	finals := rows.Columns[v.plan.schemas[0].Index("digest")+1:]
+	for i, run := range rows.Columns[0].Ints {
+		v.ends[run] = end{seed: seeds[i], ticks: ticks[i], final: hashRow(0, finals, i), failed: status[i] == results.Failed}
+	}
+}
+
+func (v *verifier) redo(ctx context.Context, j job) error {
+	prints := make([]fingerprint, len(v.plan.schemas))
+	o, err := v.plan.newSimulator().stream(ctx, j, func(i int, rows *table.Rows) error {
+		prints[i+1].add(rows.Columns, 0, rows.Len())
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	row := table.New(v.plan.schemas[0])
+	o.appendTo(row)
+	prints[0].add(comparedColumns(row), 0, 1)
+	var differing []string
+	for i, stored := range v.stored[int64(j.run)] {
+		if stored != prints[i] {
+			differing = append(differing, v.plan.manifest.Tables[i])
+		}
+	}
+	if differing != nil {
+		v.problem("run %d, redone by picoworld %s with digest %s, differs in %s from what picoworld %s stored",
+			j.run, Version, o.digest, strings.Join(differing, " and "), v.folder.Manifest.Program)
+	}
+	return nil
+}
+
+// fingerprint hashes rows in order, however they are batched.
+type fingerprint uint64
+
+func (f *fingerprint) add(columns []table.Column, from, to int) {
+	for i := from; i < to; i++ {
+		*f = fingerprint(hashRow(uint64(*f), columns, i))
+	}
+}
+
+func hashRow(h uint64, columns []table.Column, row int) uint64 {
+	for i := range columns {
+		bits := uint64(1)
+		switch c := &columns[i]; {
+		case c.Kind == table.Int:
+			bits = uint64(c.Ints[row])
+		case c.Kind == table.Text:
+			bits = keyed.Text(c.Texts[row])
+		case c.Kind == table.Float && !math.IsNaN(c.Floats[row]):
+			bits = math.Float64bits(c.Floats[row])
+		case c.Kind == table.Bool && c.Bools[row]:
+			bits = 2
+		}
+		h = keyed.Join(h, bits)
+	}
+	return h
+}
+
+// seriesCheck follows series row by row.
+type seriesCheck struct {
+	*verifier
+	run, tick int64
+	final     uint64
+	totals    []int64 // of each conserved quantity, at the last row
+}
+
+// ledgers returns the entities, ground, in and out columns of each conserved quantity.
+func ledgers(rows *table.Rows) (all [][]table.Column) {
+	for i, c := range rows.Columns {
+		stem, ok := strings.CutSuffix(c.Name, "_entities")
+		if ok && c.Kind == table.Int && strings.HasPrefix(stem, "ledger") && i+3 < len(rows.Columns) && rows.Columns[i+3].Name == stem+"_out" {
+			all = append(all, rows.Columns[i:i+4])
+		}
+	}
+	return all
+}
+
+func (s *seriesCheck) add(rows *table.Rows) {
+	books, runs, ticks := ledgers(rows), rows.Columns[0].Ints, rows.Columns[1].Ints
+	for i, run := range runs {
+		first, want := run != s.run, int64(s.plan.firstTick())
+		if first {
+			s.finish()
+			s.run, s.totals = run, make([]int64, len(books))
+		} else {
+			every := int64(s.plan.e.Every)
+			want = min((s.tick/every+1)*every, s.ends[run].ticks)
+		}
+		if ticks[i] != want || !first && ticks[i] == s.tick {
+			s.problem("series has a row of run %d at tick %d, out of turn", run, ticks[i])
+		}
+		for q, c := range books {
+			entities, ground := c[0].Ints[i], c[1].Ints[i]
+			if leak := entities + ground - s.totals[q] - c[2].Ints[i] + c[3].Ints[i]; !first && leak != 0 || min(entities, ground) < 0 {
+				s.problem("%s of run %d is off by %d millionths at tick %d", strings.TrimSuffix(c[0].Name, "_entities"), run, leak, ticks[i])
+			}
+			s.totals[q] = entities + ground
+		}
+		if s.tick = ticks[i]; i+1 == len(runs) || runs[i+1] != run {
+			s.final = hashRow(0, rows.Columns[2:], i)
+		}
+	}
+}
+
+// finish checks the last row of the run just read against its row of runs.
+func (s *seriesCheck) finish() {
+	e, ok := s.ends[s.run]
+	if !ok {
+		return
+	}
+	if e.seen {
+		s.problem("series holds run %d twice", s.run)
+	} else if !e.failed && (e.ticks != s.tick || e.final != s.final) {
+		s.problem("the last row of run %d in series disagrees with its row in runs", s.run)
+	}
+	e.seen = true
+	s.ends[s.run] = e
+}

@@ -1,0 +1,72 @@
+package experiments
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/experiments/results"
+)
+
+func TestVerifyFindsPlantedFaults(t *testing.T) {
+	sound := run(t, load(t, small+"ticks: 20\nreplicates: 2\nrecord: flows"), Options{Workers: 1})
+	if problems := verify(t, sound, 2); problems != "" {
+		t.Fatal(problems)
+	}
+	edit := func(name string, change func(*table.Rows)) func(string) {
+		return func(dir string) {
+			rows := read(t, dir, name)
+			change(rows)
+			var schema table.Schema
+			for _, c := range rows.Columns {
+				schema = append(schema, c.Field)
+			}
+			var data bytes.Buffer
+			w := results.NewWriter(&data, schema)
+			must(t, w.Write(rows))
+			must(t, w.Close())
+			must(t, os.WriteFile(filepath.Join(dir, name, "part-00000000.parquet"), data.Bytes(), 0o666))
+		}
+	}
+	series := filepath.Join("series", "part-00000000.parquet")
+	for want, plant := range map[string]func(dir string){
+		"off by 1 millionths at tick 7": edit("series", func(r *table.Rows) { r.Column("ledger_ground").Ints[7]++ }),
+		"out of turn":                   edit("series", func(r *table.Rows) { r.Column("tick").Ints[7]++ }),
+		"last row of run 1":             edit("series", func(r *table.Rows) { r.Truncate(40) }),
+		"run 1 has no rows":             edit("series", func(r *table.Rows) { r.Truncate(21) }),
+		"differs in series":             edit("series", func(r *table.Rows) { r.Column("sheep").Ints[7]++ }),
+		"differs in flows":              edit("flows", func(r *table.Rows) { r.Column("amount").Ints[7]++ }),
+		"differs in runs":               edit("runs", func(r *table.Rows) { r.Column("digest").Texts[0] = "0" }),
+		"the manifest gives it":         edit("runs", func(r *table.Rows) { r.Column("seed").Ints[0]++ }),
+		"not in runs":                   edit("runs", func(r *table.Rows) { r.Truncate(1) }),
+		series + " is missing":          func(dir string) { must(t, os.Remove(filepath.Join(dir, series))) },
+		series + " is damaged":          func(dir string) { must(t, os.Truncate(filepath.Join(dir, series), 500)) },
+	} {
+		dir := t.TempDir()
+		must(t, os.CopyFS(dir, os.DirFS(sound)))
+		if plant(dir); !strings.Contains(verify(t, dir, 2), want) {
+			t.Errorf("found %q, want %q", verify(t, dir, 2), want)
+		}
+	}
+}
+
+// The files in testdata were written in format 1, and every later version must read them.
+func TestFormatOneStillOpens(t *testing.T) {
+	dir := filepath.Join("..", "testdata", "format1")
+	if problems := verify(t, dir, 0); problems != "" {
+		t.Error(problems)
+	}
+	if status, err := Inspect(dir); err != nil || status.Finished != 4 {
+		t.Errorf("%+v, %v", status, err)
+	}
+	e, err := Fork(filepath.Join("..", "testdata", "format1.checkpoint"))
+	must(t, err)
+	e.Ticks = 20
+	stored, continued := read(t, dir, "series", "tick", "sheep", "ledger_entities"), read(t, run(t, e, Options{}), "series", "tick", "sheep", "ledger_entities")
+	if continued.Len() != 11 || hashRow(0, continued.Columns, 0) != hashRow(0, stored.Columns, 10) {
+		t.Errorf("the checkpoint of run 0 at tick 10 continues as %v", continued.Columns)
+	}
+}

@@ -1,0 +1,119 @@
+package experiments
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/picoworld/picoworld/alife"
+	"github.com/picoworld/picoworld/experiments/internal/store"
+)
+
+// spillCells is how many values, about a megabyte, a run holds before they go to disk.
+const spillCells = 1 << 17
+
+// worthSaving is the least work that is saved when a sweep is interrupted.
+const worthSaving = time.Second
+
+// worker takes a sweep's runs one at a time, and keeps each safe while it lasts.
+type worker struct {
+	sweep     *sweep
+	simulator *simulator
+	tick      atomic.Int64 // of the run under way, as of the last pulse
+
+	pulse int64
+	spool *store.Spool
+	saved time.Time // when the run started, or was last saved
+}
+
+func (w *worker) work(ctx context.Context) error {
+	for ctx.Err() == nil {
+		j, ok := w.sweep.take()
+		if !ok {
+			return nil
+		}
+		if err := w.do(ctx, j); err != nil {
+			return err
+		}
+		w.tick.Store(0)
+		w.sweep.done.Add(1)
+	}
+	return ctx.Err()
+}
+
+func (w *worker) do(ctx context.Context, j job) error {
+	s, e := w.sweep, &j.plan.e
+	w.spool, w.saved = s.claim.Spool(j.run), time.Now()
+	checkpoints := slices.Contains(e.Record, store.Checkpoints)
+	o, err := w.simulator.play(j, w.resume(j), func(tick int, last bool) error {
+		if checkpoints && (last || e.CheckpointEvery > 0 && tick%e.CheckpointEvery == 0) {
+			if err := s.claim.SaveCheckpoint(j.run, tick, w.simulator.world.Save); err != nil {
+				return err
+			}
+		}
+		if last {
+			return nil
+		}
+		return w.keep(ctx, tick)
+	})
+	if err != nil {
+		return err
+	}
+	if s.Profile != nil && w.simulator.world != nil {
+		s.Profile(j.run, w.simulator.world.Profile())
+	}
+	return s.sink.add(o, w.spool, w.simulator.rows)
+}
+
+// resume returns the world that an earlier process saved for this run, if any.
+// A damaged one costs only time, since the run gives the same rows from its start.
+func (w *worker) resume(j job) (saved *alife.Checkpoint) {
+	if !w.sweep.unfinished[j.run] {
+		return nil
+	}
+	err := w.spool.Resume(func(in io.Reader) (err error) {
+		saved, err = alife.ReadCheckpoint(in)
+		return err
+	})
+	if err != nil {
+		w.sweep.Notice(fmt.Sprintf("%v; run %d starts again", err, j.run))
+		return nil
+	}
+	if saved != nil {
+		w.sweep.Notice(fmt.Sprintf("run %d goes on from tick %d", j.run, saved.Tick))
+	}
+	return saved
+}
+
+// keep runs between ticks. It moves rows out of memory, saves the run when that is due, and notices the end of ctx.
+func (w *worker) keep(ctx context.Context, tick int) error {
+	if w.simulator.cells >= spillCells {
+		if err := w.spool.Append(w.simulator.rows); err != nil {
+			return err
+		}
+		w.simulator.clear()
+	}
+	pulse := w.sweep.pulse.Load()
+	if pulse == w.pulse {
+		return nil
+	}
+	w.pulse = pulse
+	w.tick.Store(int64(tick))
+	ended := ctx.Err()
+	if unsaved := time.Since(w.saved); unsaved >= w.sweep.SaveEvery || ended != nil && unsaved >= worthSaving {
+		if err := w.save(); err != nil {
+			return err
+		}
+	}
+	return ended
+}
+
+func (w *worker) save() error {
+	err := w.spool.Save(w.simulator.rows, w.simulator.world.Save)
+	w.simulator.clear()
+	w.saved = time.Now()
+	return err
+}
