@@ -257,6 +257,8 @@ func (s *Study) examples(req Request, limit int) (places []int, headings []strin
 			return name + ", neutral"
 		case g.title == "" || shared:
 			return name
+		case g.mixed:
+			return g.heading(g.of[p]) + ", " + name
 		}
 		return g.heading(g.of[p])
 	}), err

@@ -112,14 +112,17 @@ func (s *Study) evolutionBlocks() ([]block, error) {
 }
 
 func (s *Study) familyTree(req Request) (*Figure, error) {
-	const tips = 120
 	places, headings, err := s.examples(req, 6)
 	if err != nil {
 		return nil, err
 	}
+	tips := 120
+	if len(places) > 1 {
+		tips = 60 // smaller panels
+	}
 	f := &Figure{
 		Title: "Family trees",
-		Caption: "The ancestry of up to " + number(tips) + " of the living, drawn at random (" + s.runList(places) + "). " +
+		Caption: "The ancestry of up to " + number(float64(tips)) + " of the living, drawn at random (" + s.runList(places) + "). " +
 			"Lineages part at the birth of their last common ancestor. Those that died out are not recorded, and of two parents the first is followed.",
 		Data: newSheet(ints("run", "id", "ancestor_id"), texts("type"), floats("origin_time"), bools("sampled")),
 	}

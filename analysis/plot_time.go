@@ -236,7 +236,6 @@ func (s *Study) phase(req Request) (*Figure, error) {
 		}
 		f.chart.Panels = append(f.chart.Panels, panel)
 	}
-	f.chart.ShareRanges = true
 	return f, err
 }
 

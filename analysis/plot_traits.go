@@ -186,7 +186,7 @@ func (s *Study) traitsOverTime(req Request) (*Figure, error) {
 	}
 	f := &Figure{
 		Title: "Trait distributions over time",
-		Caption: sentences("Each panel is one population ("+s.runList(places)+"), so two dark bands are two forms that live side by side.",
+		Caption: sentences("Each panel is one population ("+s.runList(places)+"), so two bands are two forms that live side by side.",
 			when(len(read) > len(places), "Dashed lines enclose the middle 80% of the run's neutral twin."), rec.limit(max(mostTraits, len(req.Y)))),
 		Data: newSheet(ints("run"), bools("control"), texts("type", "module"), ints("tick"), floats("low", "high"), ints("count")),
 	}

@@ -71,7 +71,7 @@ func sankey(flows []flow, amounts map[flow]float64) chart.Figure {
 		tops, y := map[string]float64{}, (total+space*float64(len(sums)-1))/2
 		for _, name := range slices.Sorted(maps.Keys(sums)) {
 			panel.Add(chart.Box(x, y-max(sums[name], total/400), x+outwards*0.02, y, chart.Ink), chart.Label{
-				X: x + outwards*0.035, Y: y - sums[name]/2, Text: name + "  " + number(sums[name]), Align: (1 - outwards) / 2, Room: 0.2, Colour: chart.Ink,
+				X: x + outwards*0.035, Y: y - sums[name]/2, Text: name + ": " + number(sums[name]), Align: (1 - outwards) / 2, Room: 0.2, Colour: chart.Ink,
 			})
 			tops[name], y = y, y-sums[name]-space
 		}
@@ -81,7 +81,7 @@ func sankey(flows []flow, amounts map[flow]float64) chart.Figure {
 	verbs := slices.SortedFunc(maps.Keys(byVerb), func(a, b string) int { return cmp.Or(cmp.Compare(byVerb[b], byVerb[a]), cmp.Compare(a, b)) })
 	figure := chart.Figure{Aspect: max(0.55, 0.07*float64(max(len(left), len(right))))}
 	for i, verb := range verbs {
-		figure.Legend.Keys = append(figure.Legend.Keys, chart.Key{Label: verb + "  " + number(byVerb[verb]), Colour: chart.Fade(chart.Category(i), 0.7), Shape: chart.Block})
+		figure.Legend.Keys = append(figure.Legend.Keys, chart.Key{Label: verb + ": " + number(byVerb[verb]), Colour: chart.Fade(chart.Category(i), 0.7), Shape: chart.Block})
 	}
 	for _, fl := range flows {
 		ribbon := chart.Band{Colour: figure.Legend.Keys[slices.Index(verbs, fl.verb)].Colour}
@@ -139,7 +139,7 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 	})
 	f := &Figure{
 		Title:   "Map of the world",
-		Caption: "Each dot is an entity at the last snapshot that has any (" + s.runList(places) + ").",
+		Caption: "Each dot is an entity at the last tick, or the last snapshot that has any (" + s.runList(places) + ").",
 		Data:    newSheet(ints("run", "tick"), texts("type"), floats("x", "y", colouring)),
 	}
 	var values, xs, ys stats.Moments
@@ -162,9 +162,11 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 	} else {
 		f.chart.Legend = s.typeLegend(f.Data.Column("type").Texts, chart.Dot)
 	}
+	// A dot is about a cell wide, where that is neither a speck nor a blot.
+	radius := max(0.6, min(3, 170/float64(max(1, min(3, len(places))))/(max(xs.Max, ys.Max)+1)))
 	for i, p := range places {
 		f.chart.Panels = append(f.chart.Panels, chart.Panel{
-			Title: headings[i] + ", tick " + number(float64(last[p].tick)), Equal: true, Marks: last[p].dots(colour, min(3, len(places))),
+			Title: headings[i] + when(last[p].tick != int64(s.manifest.Experiment.Ticks), ", tick "+number(float64(last[p].tick))), Equal: true, Marks: last[p].dots(colour, radius),
 			X: chart.Axis{Label: "x (cells)", Min: xs.Min, Max: math.Floor(xs.Max) + 1},
 			Y: chart.Axis{Label: "y (cells)", Min: ys.Min, Max: math.Floor(ys.Max) + 1},
 		})
@@ -174,8 +176,7 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 }
 
 // dots draws the entities colour by colour, the commonest underneath.
-func (snap *snapshot) dots(colour func(*snapshot, int) chart.Colour, panelsAcross int) []chart.Mark {
-	radius := max(0.6, min(3, 130/float64(panelsAcross)/math.Sqrt(float64(len(snap.x)))))
+func (snap *snapshot) dots(colour func(*snapshot, int) chart.Colour, radius float64) []chart.Mark {
 	var layers []chart.Dots
 	for i := range snap.x {
 		c := colour(snap, i)

@@ -144,7 +144,7 @@ func (s *Study) planResponses() (plan []exhibit) {
 		}
 	}
 	if len(slices.DeleteFunc(slices.Clone(s.factors), func(f *factor) bool { return len(f.levels) < 2 })) > 1 {
-		for _, column := range s.leading(s.Outcomes(), 2) {
+		for _, column := range s.leading(s.Outcomes(), 3) {
 			add(column, Request{Kind: "heatmap", Y: []string{column}})
 		}
 	}

@@ -119,7 +119,7 @@ func TestReportsDrawForAwkwardFolders(t *testing.T) {
 		"nothing done":     {func(f *fixture) { f.ending = every("", 0) }, "", []string{"No run has finished yet"}},
 		"a leak":           {func(f *fixture) { f.leak = true }, "response-cost populations phase mana", []string{"does not balance", "In run 4, the mana held at tick 7"}},
 		"twelve parameters": {func(f *fixture) { *f = sampled(results.Saltelli, 12, 8) },
-			"sensitivity response-sheep response-wolf response-grass heatmap-sheep heatmap-grass populations phase mana", []string{"total index"}},
+			"sensitivity response-sheep response-wolf response-grass heatmap-sheep heatmap-wolf heatmap-grass populations phase mana", []string{"total index"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -20,6 +20,8 @@ for row in living:
 tree.prune_leaves_without_taxa(suppress_unifurcations=False)
 tree.encode_bipartitions(suppress_unifurcations=False)
 ancestor = tree.mrca(taxa=tree.taxon_namespace)
+while len(ancestor.child_nodes()) == 1:  # mrca stops at the top of an unbranched stem
+    ancestor = ancestor.child_nodes()[0]
 shares = [n / len(living) for n in collections.Counter(row["genotype"] for row in living).values()]
 print(
     tree.length(),

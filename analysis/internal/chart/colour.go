@@ -48,7 +48,7 @@ func Viridis(t float64) Colour {
 // Density maps 0 to 1 onto colours from white to dark blue. It rises fastest
 // near 0, so that a rare form shows beside a common one.
 func Density(t float64) Colour {
-	return ramp(math.Pow(max(0, t), 0.75), 0xffffff, 0xf3f9d2, 0xc7e9b4, 0x7fcdbb, 0x41b6c4, 0x1d91c0, 0x225ea8, 0x253494, 0x081d58)
+	return ramp(math.Pow(max(0, t), 0.6), 0xffffff, 0xf3f9d2, 0xc7e9b4, 0x7fcdbb, 0x41b6c4, 0x1d91c0, 0x225ea8, 0x253494, 0x081d58)
 }
 
 func ramp(t float64, stops ...uint32) Colour {
