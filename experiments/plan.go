@@ -29,6 +29,7 @@ type Plan struct {
 	base     map[string]alife.Value // every parameter, before the design varies some
 	stages   []stage
 	schemas  []table.Schema // of manifest.Tables
+	genes    bool           // some type has a genome
 	checked  atomic.Bool    // Check has passed
 }
 

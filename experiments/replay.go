@@ -107,7 +107,7 @@ func (p *Plan) survivors(ctx context.Context, folder *results.Folder, run int, t
 		return nil, refuse("%s does not hold run %d yet: resume it first", folder.Dir, run)
 	case ending.Status == results.Failed:
 		return nil, refuse("run %d of %s failed, so it has no survivors: choose another", run, folder.Dir)
-	case len(p.manifest.Traits) == 0:
+	case !p.genes:
 		return nil, refuse("the model of %s has no genes", folder.Dir)
 	}
 	c := census{run: run, tick: ending.Ticks, typeName: typeName}

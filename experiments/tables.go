@@ -60,7 +60,8 @@ func (p *Plan) describeTables(program *alife.Program) error {
 	for _, t := range program.Traits() {
 		m.Traits = append(m.Traits, results.Trait(t))
 	}
-	if len(m.Traits) == 0 && (p.e.Neutral || p.e.TwinsOnly) {
+	p.genes = slices.ContainsFunc(m.Types, func(name string) bool { return program.Genome(name) != nil })
+	if !p.genes && (p.e.Neutral || p.e.TwinsOnly) {
 		return refuse("the model has no genes, so a neutral control would repeat each run: remove control")
 	}
 	runs := table.Schema{runField, {Name: "point"}, {Name: "replicate"}, {Name: "control", Kind: table.Bool}, {Name: "seed"}}

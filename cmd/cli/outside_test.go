@@ -93,12 +93,12 @@ func TestOutsideAFullDiskTearsNothing(t *testing.T) {
 		return
 	}
 	disk, want := t.TempDir(), t.TempDir()
-	outside(t, "mount", "-t", "tmpfs", "-o", "size=300k", "tmpfs", disk)
+	outside(t, "mount", "-t", "tmpfs", "-o", "size=100k", "tmpfs", disk)
 	defer outside(t, "umount", disk)
-	sweep := strings.Fields("sweep wolfsheep --set side=25 --set initial_sheep=60 --set initial_wolves=40 --replicates 1500 --record flows --no-report --out")
+	sweep := strings.Fields("sweep wolfsheep --set side=25 --set initial_sheep=60 --set initial_wolves=40 --ticks 30 --replicates 600 --record flows --no-report --out")
 	picoworld(t, append(sweep, want)...)
 	picoworld(t, append(sweep, disk, "--shard", "1/100")...)
-	for _, size := range []string{"size=600k", "size=100m"} {
+	for _, size := range []string{"size=200k", "size=100m"} {
 		var stderr strings.Builder
 		if status := Run(t.Context(), append(sweep, disk), t.Output(), &stderr); status != 1 || !strings.Contains(stderr.String(), "no space left") {
 			t.Fatalf("exit status %d: %s", status, stderr.String())
@@ -112,7 +112,7 @@ func TestOutsideAFullDiskTearsNothing(t *testing.T) {
 
 func waitFor(t *testing.T, what string, done func() bool) {
 	t.Helper()
-	for began := time.Now(); !done(); time.Sleep(100 * time.Millisecond) {
+	for began := time.Now(); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Since(began) > 2*time.Minute {
 			t.Fatalf("gave up waiting for %s\n%s", what, outside(t, "squeue"))
 		}
@@ -124,7 +124,7 @@ func TestOutsideSlurmGivesTheTablesOfOneProcess(t *testing.T) {
 		return
 	}
 	want, dir := t.TempDir(), filepath.Join(t.TempDir(), "it's 100% \"mine\" $HOME")
-	sweep := strings.Fields("sweep wolfsheep --vary regrowth=8,10 --replicates 450 --record flows --no-report --out")
+	sweep := strings.Fields("sweep wolfsheep --vary regrowth=8,10 --replicates 240 --record flows --no-report --out")
 	picoworld(t, append(sweep, want)...)
 	// Tasks run the binary that submits them, so that must be picoworld and not this test.
 	submit := func(site ...string) (string, error) {
@@ -140,24 +140,28 @@ func TestOutsideSlurmGivesTheTablesOfOneProcess(t *testing.T) {
 	}
 	job := strings.TrimSuffix(strings.Fields(out)[2], ".")
 
-	// While the test holds the folder's lock no task can finish, so both blows land on running tasks.
+	// While the test holds the folder's lock no task can begin or finish, so both blows land on running tasks.
 	lock := flock.New(filepath.Join(dir, ".work", "folder.lock"))
-	outside(t, "scontrol", "release", job)
-	waitFor(t, "the tasks to start", func() bool {
-		staged, _ := os.ReadDir(filepath.Join(dir, ".work"))
-		return len(staged) >= 7 // the folder's lock, and each shard's lock and staging folder
-	})
-	if err := lock.Lock(); err != nil {
-		t.Fatal(err)
+	must := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
 	}
-	time.Sleep(time.Second) // Slurm revokes credentials by the second
+	queue := func() string { return outside(t, "squeue", "--noheader", "--format=%T") }
+	must(lock.Lock())
+	outside(t, "scontrol", "release", job)
+	waitFor(t, "the tasks to start", func() bool { return queue() == "RUNNING\nRUNNING\nRUNNING" })
+	time.Sleep(time.Second) // for all three to reach the lock
+	must(lock.Unlock())
+	waitFor(t, "the tasks to claim their shards", func() bool {
+		entries, _ := os.ReadDir(filepath.Join(dir, ".work"))
+		return len(entries) >= 7 // the folder's lock, and each shard's lock and staging folder
+	})
+	must(lock.Lock())
 	outside(t, "scontrol", "requeue", job+"_1")
 	outside(t, "scancel", "--signal=KILL", "--full", job+"_2")
 	time.Sleep(500 * time.Millisecond)
-	if err := lock.Unlock(); err != nil {
-		t.Fatal(err)
-	}
-	queue := func() string { return outside(t, "squeue", "--noheader", "--format=%T") }
+	must(lock.Unlock())
 	waitFor(t, "the requeued task to be pending", func() bool { return queue() == "PENDING" })
 	outside(t, "scontrol", "update", "JobId="+job+"_1", "StartTime=now")
 	waitFor(t, "the array to end", func() bool { return queue() == "" })

@@ -81,6 +81,23 @@ func TestRowsRoundTripAtAnyLength(t *testing.T) {
 	}
 }
 
+func TestRepetitiveColumnsRoundTripInPieces(t *testing.T) {
+	dir, want := newFolder(t), table.New(schema)
+	var data bytes.Buffer
+	w := results.NewWriter(&data, schema)
+	for range 900 {
+		results.Append(want, sample(101, 0))
+		must(t, w.Write(sample(101, 0)))
+	}
+	must(t, w.Close())
+	writePart(t, dir, "runs", "a", sample(1, 0))
+	must(t, os.Mkdir(filepath.Join(dir, "series"), 0o777))
+	must(t, os.WriteFile(filepath.Join(dir, "series", "a.parquet"), data.Bytes(), 0o666))
+	if got := read(t, dir); fmt.Sprint(got.Columns) != fmt.Sprint(want.Columns) {
+		t.Error("the rows came back changed")
+	}
+}
+
 func TestOnlyCommittedRunsAreReadAndEachOnce(t *testing.T) {
 	dir := newFolder(t)
 	for part, runs := range map[string][]int64{"a": {0, 1}, "b": {1, 2}} {
@@ -110,6 +127,27 @@ func TestDamageIsNamed(t *testing.T) {
 	must(t, os.WriteFile(filepath.Join(dir, results.ManifestFile), []byte(`{"format": 2}`), 0o666))
 	if _, err := results.Open(dir); err == nil || !strings.Contains(err.Error(), "has format 2") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// BenchmarkWriteSmallRun writes 101 rows of nine whole and two other numbers, as wolfsheep's series has.
+func BenchmarkWriteSmallRun(b *testing.B) {
+	var series table.Schema
+	for i := range 11 {
+		series = append(series, table.Field{Name: fmt.Sprint("c", i), Kind: table.Kind(i / 9), Nullable: i >= 9})
+	}
+	rows := table.New(series)
+	for i := range 101 {
+		for j := range 9 {
+			rows.Int(int64(i * i * j % 97))
+		}
+		rows.Float(float64(i % 13)).Float(float64(i) / 7)
+	}
+	w := results.NewWriter(io.Discard, series)
+	for b.Loop() {
+		if err := w.Write(rows); err != nil {
+			b.Fatal(err)
+		}
 	}
 }
 

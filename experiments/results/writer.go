@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -18,11 +19,15 @@ const (
 	pageBytes  = 64 << 10
 	// chunkRows values of 24 bytes are converted at a time, within the first-level cache.
 	chunkRows = 512
+	// sampleRows choose each column's encoding.
+	sampleRows = 2048
 )
 
 // Writer writes one Parquet file by column, in bounded memory. In nullable
 // columns it stores table's stand-ins for null as nulls.
 type Writer struct {
+	out     io.Writer
+	head    *table.Rows // the first rows, until there are enough to start the file
 	file    *parquet.Writer
 	schema  table.Schema
 	values  []parquet.Value
@@ -32,28 +37,47 @@ type Writer struct {
 
 // NewWriter starts a Parquet file of the given schema.
 func NewWriter(out io.Writer, schema table.Schema) *Writer {
-	group := orderedGroup{Group: parquet.Group{}, order: schema}
-	for _, f := range schema {
-		group.Group[f.Name] = node(f)
-	}
-	file := parquet.NewWriter(out, parquet.NewSchema("picoworld", group),
-		parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(pageBytes))
-	return &Writer{file: file, schema: schema, values: make([]parquet.Value, chunkRows)}
+	return &Writer{out: out, schema: schema, head: table.New(schema), values: make([]parquet.Value, chunkRows)}
 }
 
-func node(f table.Field) parquet.Node {
+// start opens the file with encodings that suit the rows of sample, and writes the head.
+func (w *Writer) start(sample *table.Rows) error {
+	group := orderedGroup{Group: parquet.Group{}, order: w.schema}
+	for i, f := range w.schema {
+		group.Group[f.Name] = node(&sample.Columns[i])
+	}
+	w.file = parquet.NewWriter(w.out, parquet.NewSchema("picoworld", group),
+		parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(pageBytes))
+	head := w.head
+	w.head = nil
+	return w.write(head)
+}
+
+// repetitive reports whether a sample takes so few values that a dictionary is
+// the best encoding. For wolfsheep's ledger_in it takes 1.1 bytes and 11 ns a
+// value, against 3.0 and 34 for deltas; for ledger_out, 7.0 and 100 against 3.6 and 17.
+func repetitive[T cmp.Ordered](values []T) bool {
+	return len(values) >= sampleRows && len(slices.Compact(slices.Sorted(slices.Values(values[:sampleRows])))) <= sampleRows/4
+}
+
+func node(c *table.Column) parquet.Node {
 	var n parquet.Node
-	switch f.Kind {
+	switch c.Kind {
 	case table.Int:
-		n = parquet.Encoded(parquet.Int(64), &parquet.DeltaBinaryPacked)
+		// Small numbers have small deltas, and a rising column soon outgrows a dictionary.
+		if n = parquet.Encoded(parquet.Int(64), &parquet.DeltaBinaryPacked); repetitive(c.Ints) && slices.Max(c.Ints) > 1<<20 && !slices.IsSorted(c.Ints) {
+			n = parquet.Encoded(parquet.Int(64), &parquet.RLEDictionary)
+		}
 	case table.Float:
-		n = parquet.Leaf(parquet.DoubleType)
+		if n = parquet.Leaf(parquet.DoubleType); repetitive(c.Floats) {
+			n = parquet.Encoded(n, &parquet.RLEDictionary)
+		}
 	case table.Text:
 		n = parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
 	case table.Bool:
 		n = parquet.Leaf(parquet.BooleanType)
 	}
-	if f.Nullable {
+	if c.Nullable {
 		return parquet.Optional(n)
 	}
 	return n
@@ -82,7 +106,19 @@ func (w *Writer) Write(rows *table.Rows) error {
 			return fmt.Errorf("results: column %q does not fit column %q in kind or length", c.Name, w.schema[i].Name)
 		}
 	}
-	for from := 0; from < n; from += chunkRows {
+	if w.file != nil {
+		return w.write(rows)
+	} else if n >= sampleRows {
+		return cmp.Or(w.start(rows), w.write(rows))
+	}
+	if Append(w.head, rows); w.head.Len() < sampleRows {
+		return nil
+	}
+	return w.start(w.head)
+}
+
+func (w *Writer) write(rows *table.Rows) error {
+	for from, n := 0, rows.Len(); from < n; from += chunkRows {
 		values := w.values[:min(chunkRows, n-from)]
 		for i, column := range w.file.ColumnWriters() {
 			convert(values, &rows.Columns[i], from, i)
@@ -140,4 +176,11 @@ func convert(values []parquet.Value, c *table.Column, from, index int) {
 }
 
 // Close completes the file. It does not close the underlying writer.
-func (w *Writer) Close() error { return w.file.Close() }
+func (w *Writer) Close() error {
+	if w.file == nil {
+		if err := w.start(w.head); err != nil {
+			return err
+		}
+	}
+	return w.file.Close()
+}

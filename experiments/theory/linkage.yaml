@@ -34,8 +34,8 @@ rules:
       mother.mate(father)
       die()
 measures:
-  homozygous_A: share(1)
+  both_upper: share(1)
   heterozygous: share(0.5)
-  homozygous_a: share(0)
+  both_lower: share(0)
   # After random mating an individual is the mean of two independent gametes.
   disequilibrium: 2 * covariance()
