@@ -145,8 +145,14 @@ func convert(values []parquet.Value, c *table.Column, from, index int) {
 	null := parquet.NullValue().Level(0, 0, index)
 	switch c.Kind {
 	case table.Int:
+		if !c.Nullable { // most values are these, and need no level
+			for i, v := range c.Ints[from : from+len(values)] {
+				values[i] = parquet.Int64Value(v)
+			}
+			return
+		}
 		for i, v := range c.Ints[from : from+len(values)] {
-			if c.Nullable && v == table.NullInt {
+			if v == table.NullInt {
 				values[i] = null
 			} else {
 				values[i] = parquet.Int64Value(v).Level(0, level, index)
