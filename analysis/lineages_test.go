@@ -138,3 +138,13 @@ func Example() {
 	fmt.Println(summary.Column("column").Texts, summary.Column("n").Ints, figure.Name)
 	// Output: [sheep wolf] [3 3] phase-wolf-sheep
 }
+
+func TestMODESNeedsGenesButNotTraits(t *testing.T) {
+	e := experiments.New(must(alife.Load("foragers"))(t))
+	e.Ticks = 600
+	dir := t.TempDir()
+	must(must(e.Plan())(t).Run(t.Context(), dir, experiments.Options{}))(t)
+	if sites := must(open(t, dir).MODES(1))(t).Column("complexity").Ints; len(sites) == 0 || sites[0] == 0 {
+		t.Errorf("complexity is %v, but the brains' weights are informative", sites)
+	}
+}

@@ -107,10 +107,14 @@ func (c curve) draw(panel *chart.Panel, data *table.Rows, mostDots int) {
 	row := func(label string, x float64) *table.Rows {
 		return data.Text(c.column).Text(c.x.name).Text(label).Float(x).Text(c.lines.heading(c.line)).Bool(c.control)
 	}
+	dodge := 0.0 // categories leave room to set the lines side by side
+	if arms := len(c.arms()); !c.x.numeric() {
+		dodge = 0.7 * ((float64(c.line*arms+slices.Index(c.arms(), c.control))+0.5)/float64(len(c.lines.groups)*arms) - 0.5)
+	}
 	runs := chart.Dots{Colour: chart.Fade(colour, 0.45), Radius: 1.2}
 	for _, p := range spaced(c.members(c.independent(c.lines.groups[c.line].places), c.control), mostDots) {
 		x, y := c.x.values[p], c.values[c.column][p]
-		runs.X, runs.Y = append(runs.X, x), append(runs.Y, y)
+		runs.X, runs.Y = append(runs.X, x+dodge), append(runs.Y, y)
 		row(c.x.label(x, 15), x).Int(int64(c.runs[p].number)).Int(1).Float(y).Float(math.NaN()).Float(math.NaN())
 	}
 	if len(runs.X) > 100 {
@@ -124,10 +128,11 @@ func (c curve) draw(panel *chart.Panel, data *table.Rows, mostDots int) {
 	intervals := chart.Line{Colour: colour, Width: 1.1}
 	for _, level := range levels.groups {
 		sum := c.summarize(c.column, slices.DeleteFunc(level.places, func(p int) bool { return c.lines.of[p] != c.line }), c.control)
-		line.X, line.Y = append(line.X, level.x), append(line.Y, sum.Mean)
-		intervals.Segment(level.x, sum.Low, level.x, sum.High)
+		line.X, line.Y = append(line.X, level.x+dodge), append(line.Y, sum.Mean)
+		intervals.Segment(level.x+dodge, sum.Low, level.x+dodge, sum.High)
 		row(level.label, level.x).Int(table.NullInt).Int(int64(sum.N)).Float(sum.Mean).Float(sum.Low).Float(sum.High)
 	}
+	intervals.Dashed = c.control && !c.x.numeric()
 	panel.Add(runs, intervals, chart.Dots{X: line.X, Y: line.Y, Colour: colour, Radius: 2})
 	if c.x.numeric() {
 		panel.Add(line)

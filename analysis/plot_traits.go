@@ -36,7 +36,7 @@ type traitRecord struct {
 // chooseTraits checks the named modules, or returns all if none are named.
 func (s *Study) chooseTraits(names []string) ([]string, error) {
 	if len(s.manifest.Traits) == 0 {
-		return nil, refuse("the model has no genome, so it has no traits")
+		return nil, refuse("the model has no traits: it has no genome, or one that only a plug-in reads")
 	}
 	return choose("trait", names, s.traitNames(), s.traitNames())
 }
@@ -204,8 +204,8 @@ func (s *Study) traitsOverTime(req Request) (*Figure, error) {
 			} else if row < len(rec.traits)-1 {
 				panel.X.Label, panel.X.Quiet = "", true
 			}
-			if h, first := rec.runs[place][t], rec.runs[places[0]][t]; h != nil {
-				panel.Y.Quiet = col > 0 && first != nil && math.Abs(first.low-h.low)+math.Abs(first.width-h.width) < h.width/1e6
+			if h, before := rec.runs[place][t], rec.runs[places[max(0, col-1)]][t]; h != nil {
+				panel.Y.Quiet = col > 0 && before != nil && math.Abs(before.low-h.low)+math.Abs(before.width-h.width) < h.width/1e6
 				panel.Add(rec.cells(t, h, panel.X, scale))
 			}
 			if h := rec.runs[twins[col]][t]; h != nil {
@@ -255,14 +255,11 @@ func (h *histograms) rows(visit func(tick int64, low, high, count float64)) {
 // one after. Ticks at which the type had no member stay blank.
 func (rec *traitRecord) cells(t trait, h *histograms, time chart.Axis, scale *chart.ColourBar) chart.Cells {
 	ticks := slices.Sorted(maps.Keys(h.counts))
-	stride := max(1, time.Max-time.Min)
-	for i := range ticks[1:] {
-		if step := float64(ticks[i+1] - ticks[i]); i == 0 || i < len(ticks)-2 {
-			stride = min(stride, step) // the last step may be short
-		}
-	}
-	if len(ticks) == 1 {
-		stride = max(1, stride/200)
+	// The first and last steps may be short, and any may span an absence, so the median is the stride.
+	steps := slices.Sorted(slices.Values(each(indexes(len(ticks)-1), func(i int) float64 { return float64(ticks[i+1] - ticks[i]) })))
+	stride := max(1, (time.Max-time.Min)/200)
+	if len(steps) > 0 {
+		stride = steps[len(steps)/2]
 	}
 	var columns [][]float64
 	x := []float64{max(time.Min, float64(ticks[0])-stride/2)}

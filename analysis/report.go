@@ -98,7 +98,7 @@ func (s *Study) planExhibits() []exhibit {
 	add(s.folder.Has("phylogeny"), evolutionSection, "tree", "", Request{Kind: "tree"})
 	if s.folder.Has("phylogeny") {
 		runs := s.affordable()
-		for _, kind := range []string{"muller", when(evolves, "modes")} {
+		for _, kind := range []string{"muller", when(s.hasGenome(), "modes")} {
 			add(kind != "", evolutionSection, kind, "", Request{Kind: kind, Runs: runs})
 			if kind != "" && runs == nil {
 				plan[len(plan)-1].refusal = errors.New("it needs a long run redone, which “picoworld plot DIR " + kind + "” does")

@@ -108,7 +108,7 @@ func (a Axis) apply(s *surface, out *plot.Axis, e extent, length vg.Length, hori
 	case horizontal:
 		ticks = linearTicks(out.Min, out.Max, max(2, min(8, float64(length)/34)))
 	default:
-		ticks = linearTicks(out.Min, out.Max, max(3, min(7, float64(length)/22)))
+		ticks = linearTicks(out.Min, out.Max, max(3, min(7, float64(length)/20)))
 	}
 	if a.Quiet {
 		for i := range ticks {

@@ -133,7 +133,7 @@ func (f *Figure) draw(s *surface, page draw.Canvas) {
 	left, below, above := make([]vg.Length, columns), make([]vg.Length, rows), make([]vg.Length, rows)
 	plots := make([]*plot.Plot, len(f.Panels))
 	insets := make([]vg.Rectangle, len(f.Panels))
-	cell := vg.Point{X: page.Size().X / vg.Length(columns), Y: page.Size().Y / vg.Length(rows)}
+	cell := vg.Point{X: page.Size().X / vg.Length(columns), Y: (page.Size().Y - 2*titleHeight) / vg.Length(rows)}
 	for i := range f.Panels {
 		covered := f.Panels[i : i+1]
 		if f.ShareRanges {
