@@ -11,8 +11,8 @@ import (
 )
 
 func check(tb testing.TB, err error) {
-	tb.Helper()
 	if err != nil {
+		tb.Helper()
 		tb.Fatal(err)
 	}
 }

@@ -219,7 +219,11 @@ func (c *compiler) declareTypeAttributes(t *entityType) {
 	}
 	if t.genome != nil {
 		for _, d := range t.genome.declarations {
-			c.attribute(d.Name, false).give(t, d)
+			attr := c.attribute(d.Name, false)
+			if old := attr.byType[t.number]; old != nil && old.by == nil && old.shape.kind == nothing {
+				attr.byType[t.number] = nil // a module takes the place of a default that no type stated
+			}
+			attr.give(t, d)
 		}
 	}
 }
