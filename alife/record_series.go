@@ -41,9 +41,7 @@ func (w *World) recordSeries(rows *table.Rows) error {
 			count += int64(s.Herds[kind].Size)
 		}
 		rows.Int(count)
-		for _, g := range s.Generation[h.Start : h.Start+h.Size] {
-			generations += int64(g)
-		}
+		generations += total(s.Generation[h.Start : h.Start+h.Size])
 	}
 	for _, v := range w.values[:len(compiled.Measures)] {
 		rows.Float(defined(v))
@@ -60,6 +58,17 @@ func (w *World) recordSeries(rows *table.Rows) error {
 		l.RowIn, l.RowOut = 0, 0
 	}
 	return nil
+}
+
+func total(values []int32) (sum int64) {
+	j := len(values)
+	for ; j >= 4; j -= 4 {
+		sum += int64(values[j-1]) + int64(values[j-2]) + int64(values[j-3]) + int64(values[j-4])
+	}
+	for _, v := range values[:j] {
+		sum += int64(v)
+	}
+	return sum
 }
 
 // defined returns v, or null if it is not finite.

@@ -25,6 +25,14 @@ func Join(a, b uint64) uint64 {
 	return Mix(a + b*0xd1342543de82ef95 + 0x2545f4914f6cdd1d)
 }
 
+// Draw returns the bits that a well-mixed key draws under a well-mixed salt. It
+// folds one wide multiplication, the output step of Wang Yi's wyrand, and takes
+// half the instructions of Join. Unlike Join it is not one to one.
+func Draw(key, salt uint64) uint64 {
+	hi, lo := bits.Mul64(key^salt, key^salt^0xe7037ed1a0b428db)
+	return hi ^ lo
+}
+
 // Text returns the key of a string.
 func Text(s string) uint64 {
 	key := Join(0, uint64(len(s)))

@@ -12,16 +12,24 @@ import (
 )
 
 type indexKey struct {
-	types state.TypeSet
-	form  kernel.Form
+	types  state.TypeSet
+	form   kernel.Form
+	radius float64
 }
 
-func (c *compiler) indexing(types state.TypeSet, form kernel.Form) kernel.Indexing {
-	key := indexKey{types, form}
+func (c *compiler) indexing(types state.TypeSet, form kernel.Form, radius value) kernel.Indexing {
+	// Radii within a factor of four share an index. One that varies is taken to be about its middle.
+	typical, key := 2.0, indexKey{types, form, 0.375}
+	if b := radius.bounds; b != nil && b.hi < maxSide {
+		typical = (max(b.lo, 0) + b.hi) / 2
+	}
+	for 2*key.radius < typical {
+		key.radius *= 4
+	}
 	if _, ok := c.indexes[key]; !ok {
 		c.indexes[key] = len(c.indexes)
 	}
-	return kernel.Indexing{Number: c.indexes[key], Types: c.typeList(types), Form: form}
+	return kernel.Indexing{Number: c.indexes[key], Types: c.typeList(types), Form: form, Radius: key.radius}
 }
 
 // membersOf returns those of a source's elements that belong to a community.
@@ -72,7 +80,8 @@ func nearby(byCell bool) func(*call) value {
 			return membersOf(group, cells, f).where(within).value()
 		}
 		if k, known := radius.known(); byCell && known && k >= 0 && k < 1 && !c.oneByOne {
-			return membersOf(group, &kernel.Cellmates{Indexing: c.indexing(group.types, kernel.Pooled), Cell: cell.ref, Skip: skip}, f).value()
+			mingles := skip != nil && !centre.types.And(group.types).Empty()
+			return membersOf(group, &kernel.Cellmates{Indexing: c.indexing(group.types, kernel.Pooled, constant(0)), Cell: cell.ref, Skip: skip, Mingles: mingles}, f).value()
 		}
 		origin, form := centre, kernel.ByPoint
 		if byCell {
@@ -85,7 +94,7 @@ func nearby(byCell bool) func(*call) value {
 			c.continuous()
 		}
 		p := c.point(origin)
-		v := membersOf(group, &kernel.Nearby{Indexing: c.indexing(group.types, form), X: p[0].num, Y: p[1].num, Radius: radius.num, Skip: skip}, f)
+		v := membersOf(group, &kernel.Nearby{Indexing: c.indexing(group.types, form, radius), X: p[0].num, Y: p[1].num, Radius: radius.num, Skip: skip}, f)
 		if c.layout.Grid.Layers > 1 {
 			v = v.where(within)
 		}

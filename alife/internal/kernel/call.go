@@ -63,9 +63,7 @@ type Turn struct {
 	Done                     []uint8
 	Made                     []int32
 	dense                    bool // Members are consecutive
-
-	vectors
-	cond Cond
+	cond                     Cond // for split, which borrows a Turn
 }
 
 // Draws returns fresh random bits for each lane.
@@ -78,24 +76,22 @@ func (c *Call) Run(x *Exec, sel []int32) {
 		x.each(sel, (*alone)(c), nil, c.Shareable && !x.inTurns)
 	} else {
 		t := c.turn(x, sel, consecutive(sel))
-		x.each(sel, c, &t.vectors, true)
-		t.adopt()
+		x.each(sel, c, t, true)
 		if c.order(x, t); len(t.Members) > 0 {
 			c.apply(x, t)
 		}
 	}
-	if after, ok := c.Verb.(interface{ after(*Exec, *Call, []int32) }); ok {
-		after.after(x, c, sel)
+	if _, moves := c.Verb.(Move); moves {
+		x.moved(nil, c.ActorTypes)
 	}
 }
 
 type alone Call
 
-func (a *alone) do(x *Exec, f *Frame, _ int, _ *vectors) {
+func (a *alone) do(x *Exec, f *Frame, _ int, _ *Turn) {
 	c := (*Call)(a)
 	t := c.turn(x, f.self, f.dense)
-	c.do(x, f, 0, &t.vectors)
-	t.adopt()
+	c.do(x, f, 0, t)
 	c.apply(x, t)
 }
 
@@ -103,40 +99,40 @@ func (a *alone) do(x *Exec, f *Frame, _ int, _ *vectors) {
 func (c *Call) turn(x *Exec, sel []int32, dense bool) *Turn {
 	t, n := x.turns.take(), len(sel)
 	t.Call, t.Members, t.dense = c, sel, dense
-	t.rows = [2][]int32{sel}
-	for i, ref := range [2]Ref{c.Actor, c.Target} {
-		if ref != nil {
-			t.rows[i] = x.ints.take(n)
-		}
+	if t.Actors = sel; c.Actor != nil {
+		t.Actors = x.ints.take(n)
+	}
+	if c.Target != nil {
+		t.Targets = x.ints.take(n)
 	}
 	for i := range c.Nums {
-		t.nums[i] = x.floats.take(n)
+		t.Nums[i] = x.floats.take(n)
 	}
 	for i := range c.Amounts {
-		t.amounts[i] = x.longs.take(n)
+		t.Amounts[i] = x.longs.take(n)
 	}
 	return t
 }
 
-func (t *Turn) adopt() {
-	t.Actors, t.Targets, t.Nums, t.Amounts = t.rows[0], t.rows[1], t.nums, t.amounts
-}
-
-func (c *Call) do(x *Exec, f *Frame, from int, out *vectors) {
-	for i, ref := range [2]Ref{c.Actor, c.Target} {
-		if ref != nil {
-			into := out.rows[i][from : from+f.N]
-			rows, _ := ref.Rows(x, f, into)
-			copy(into, rows)
-		}
+func (c *Call) do(x *Exec, f *Frame, from int, out *Turn) {
+	if c.Actor != nil {
+		x.rowsInto(out.Actors[from:from+f.N], c.Actor, f)
+	}
+	if c.Target != nil {
+		x.rowsInto(out.Targets[from:from+f.N], c.Target, f)
 	}
 	for i, n := range c.Nums {
-		into := out.nums[i][from : from+f.N]
+		into := out.Nums[i][from : from+f.N]
 		copy(into, n.Eval(x, f, into))
 	}
 	for i, a := range c.Amounts {
-		a.Amounts(x, f, out.amounts[i][from:from+f.N])
+		a.Amounts(x, f, out.Amounts[i][from:from+f.N])
 	}
+}
+
+func (x *Exec) rowsInto(out []int32, r Ref, f *Frame) {
+	rows, _ := r.Rows(x, f, out)
+	copy(out, rows)
 }
 
 // order puts the lanes in the order of their turns, and drops any that the

@@ -3,8 +3,10 @@ package kernel
 import (
 	"fmt"
 	"math"
+	"slices"
 	"sort"
 
+	"github.com/picoworld/picoworld/alife/internal/space"
 	"github.com/picoworld/picoworld/alife/internal/state"
 	"github.com/picoworld/picoworld/internal/keyed"
 )
@@ -111,8 +113,8 @@ func pickLiving(x *Exec, every *Every, all int, draws []uint64, out []int32) []i
 	return out
 }
 
-// PickCellmate draws uniformly from an unfiltered set of Cellmates, in constant
-// time however crowded the cell.
+// PickCellmate draws uniformly from an unfiltered set of Cellmates, in a time
+// that does not grow with the crowd.
 type PickCellmate struct {
 	Site
 	Set *Set
@@ -120,23 +122,55 @@ type PickCellmate struct {
 
 func (p *PickCellmate) Rows(x *Exec, f *Frame, out []int32) ([]int32, bool) {
 	source := p.Set.Source.(*Cellmates)
-	if x.fallen(source.Types) > 0 {
-		return (&Best{Site: p.Site, Set: p.Set}).Rows(x, f, out)
-	}
 	defer x.release(x.mark())
 	c := x.cursors.take()
 	source.open(x, f, c)
-	pools, draws := &c.index.pools, p.draws(x, f, 0)
+	w, pools, draws := x.World, &c.index.pools, p.draws(x, f, 0)
+	var crowds map[int32][]int32
 	state.Fill(out, -1)
 	for _, lane := range c.lanes {
-		start, size := pools.Span(c.centres[lane])
-		// A draw that lands on the asker moves on by 1 to size−1 places.
-		n, bits, asker := uint64(size), draws[lane], c.skip[lane]
-		j := keyed.Below(bits, n)
-		j += (1 + keyed.Below(bits*n, n-1)) & -uint64(bit(pools.Rows[start+int32(j)] == asker))
-		j -= n & -uint64(bit(j >= n))
-		row := pools.Rows[start+int32(j)]
-		out[lane] = row | -int32(bit(row == asker))
+		if out[lane] = bestOfFew(draws[lane], c.centres[lane], c.skip[lane], w, pools); out[lane] != tooMany {
+			continue
+		}
+		if crowds == nil {
+			crowds = map[int32][]int32{}
+		}
+		first := c.centres[lane]
+		if _, listed := crowds[first]; !listed {
+			crowds[first] = slices.DeleteFunc(pools.Sorted(nil, first, w.Key), func(row int32) bool { return w.Dead[row] != 0 })
+		}
+		out[lane] = oneOf(crowds[first], c.skip[lane], draws[lane])
 	}
 	return out, false
+}
+
+// oneOf draws one of some rows other than skip, or −1.
+func oneOf(rows []int32, skip int32, bits uint64) int32 {
+	for stream := keyed.Stream(bits); len(rows) > 1 || len(rows) == 1 && rows[0] != skip; {
+		if row := rows[stream.Below(uint64(len(rows)))]; row != skip {
+			return row
+		}
+	}
+	return -1
+}
+
+const tooMany = -2
+
+// bestOfFew returns the living row of a pool, other than skip, that ranks
+// highest under a draw; or tooMany if the pool is too large to search.
+//
+//go:noinline
+func bestOfFew(bits uint64, row, skip int32, w *state.World, pools *space.Pools) int32 {
+	const few = 16
+	choice, best := int32(-1), uint64(0)
+	for range few {
+		rank := keyed.Draw(w.Key[row], bits) & (uint64(bit(row == skip)|w.Dead[row]) - 1)
+		if rank > best {
+			choice = row
+		}
+		if best, row = max(best, rank), pools.Next[row]; row < 0 {
+			return choice
+		}
+	}
+	return tooMany
 }

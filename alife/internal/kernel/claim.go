@@ -95,18 +95,30 @@ func (c *Claim) fromPools(x *Exec, sel []int32, source *Cellmates) []int32 {
 	if c.Pair {
 		lanes = c.shuffled(x, sel, at.lanes)
 	} else {
-		cells, _ := x.rows(source.Cell, f)
-		lanes = c.inOrder(x, sel, at.lanes, state.Ground, cells, nil)
+		lanes = c.inOrder(x, sel, at.lanes, state.Entities, at.centres, nil)
 	}
-	pools, taken := &at.index.pools, x.marked(state.Entities)
-	rows, gone := x.ints.take(len(pools.Rows)), x.ints.take(pools.Count())
-	copy(rows, pools.Rows)
-	clear(gone)
+	w, pools, taken := x.World, &at.index.pools, x.marked(state.Entities)
+	// A pool of several is listed on first use, after its size; where is by its first row.
+	lists, where := x.ints.take(2 * pools.Size)[:0], x.ints.take(len(taken))
+	for _, lane := range lanes {
+		where[at.centres[lane]] = -1
+	}
 	members, draws := c.queue(x, sel, lanes)
 	for i, lane := range lanes {
-		pool := at.centres[lane]
-		start, size := pools.Span(pool)
-		gone[pool] = size - c.take(x, members[i], at.skip[lane], rows[start:start+size-gone[pool]], draws[i], taken)
+		first := at.centres[lane]
+		if pools.Next[first] < 0 && !c.Pair {
+			if first != at.skip[lane] && taken[first]|w.Dead[first] == 0 {
+				c.award(x, members[i], first, taken)
+			}
+			continue
+		}
+		if where[first] < 0 {
+			where[first] = int32(len(lists))
+			lists = pools.Sorted(append(lists, 0), first, w.Key)
+			lists[where[first]] = int32(len(lists)) - where[first] - 1
+		}
+		list := lists[where[first]:]
+		list[0] = c.take(x, members[i], at.skip[lane], list[1:1+list[0]], draws[i], taken)
 	}
 	return members
 }

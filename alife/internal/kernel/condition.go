@@ -8,14 +8,14 @@ import (
 
 // Cond is an expression that holds or not for each lane.
 type Cond interface {
-	// Test writes the mask to out, which has one element a lane.
-	Test(x *Exec, f *Frame, out []uint8)
+	// Test sets every lane of out.
+	Test(x *Exec, f *Frame, out Mask)
 }
 
 // Always is a condition known at compile time.
 type Always bool
 
-func (a Always) Test(_ *Exec, _ *Frame, out []uint8) { state.Fill(out, bit(bool(a))) }
+func (a Always) Test(_ *Exec, f *Frame, out Mask) { out.fill(f.N, bool(a)) }
 
 // Relation is a comparison. Every one with None is false.
 type Relation uint8
@@ -34,35 +34,7 @@ func (r Relation) Flipped() Relation { return Greater - r }
 
 // Holds reports whether a r b.
 func (r Relation) Holds(a, b float64) bool {
-	var out [1]uint8
-	r.against(out[:], []float64{a}, b)
-	return out[0] == 1
-}
-
-func (r Relation) against(out []uint8, a []float64, s float64) {
-	a = a[:len(out)]
-	switch r {
-	case Less:
-		for i := range out {
-			out[i] = bit(a[i] < s)
-		}
-	case AtMost:
-		for i := range out {
-			out[i] = bit(a[i] <= s)
-		}
-	case Equal:
-		for i := range out {
-			out[i] = bit(a[i] == s)
-		}
-	case AtLeast:
-		for i := range out {
-			out[i] = bit(a[i] >= s)
-		}
-	case Greater:
-		for i := range out {
-			out[i] = bit(a[i] > s)
-		}
-	}
+	return a < b && r <= AtMost || a == b && r >= AtMost && r <= AtLeast || a > b && r >= AtLeast
 }
 
 // Compare is A Relation B. If only one side is a Scalar, it should be B.
@@ -71,68 +43,88 @@ type Compare struct {
 	A, B     Num
 }
 
-func (c *Compare) Test(x *Exec, f *Frame, out []uint8) {
+func (c *Compare) Test(x *Exec, f *Frame, out Mask) {
 	defer x.release(x.mark())
-	if s, ok := c.B.(Scalar); ok {
-		if held, ok := c.A.(*Holding); ok {
-			held.compare(x, f, c.Relation, s.Value(x), out)
-		} else {
-			c.Relation.against(out, x.eval(c.A, f), s.Value(x))
-		}
+	if s, ok := c.B.(Scalar); ok && c.against(x, f, s.Value(x), out) {
 		return
 	}
-	a, b, relation := x.eval(c.A, f)[:len(out)], x.eval(c.B, f)[:len(out)], c.Relation
+	flags := x.bytes.take(f.N)
+	a, b, relation := x.eval(c.A, f), x.eval(c.B, f), c.Relation
 	if relation > Equal {
-		a, b, relation = b[:len(out)], a[:len(out)], relation.Flipped()
+		a, b, relation = b, a, relation.Flipped()
 	}
+	a, b = a[:len(flags)], b[:len(flags)]
 	switch relation {
 	case Less:
-		for i := range out {
-			out[i] = bit(a[i] < b[i])
+		for i := range flags {
+			flags[i] = bit(a[i] < b[i])
 		}
 	case AtMost:
-		for i := range out {
-			out[i] = bit(a[i] <= b[i])
+		for i := range flags {
+			flags[i] = bit(a[i] <= b[i])
 		}
 	default:
-		for i := range out {
-			out[i] = bit(a[i] == b[i])
+		for i := range flags {
+			flags[i] = bit(a[i] == b[i])
 		}
 	}
+	out.pack(flags)
+}
+
+// against compares with one number as whole numbers, where that is exact.
+func (c *Compare) against(x *Exec, f *Frame, s float64, out Mask) bool {
+	if held, ok := c.A.(*Holding); ok {
+		held.compare(x, f, c.Relation, s, out)
+		return true
+	}
+	lo, hi := math.Float64bits(math.Abs(s)), math.Float64bits(math.Inf(1))
+	switch {
+	case c.Relation == Greater && s >= 0:
+		lo++
+	case c.Relation == AtLeast && s > 0:
+	case c.Relation == Equal && s > 0:
+		hi = lo
+	default:
+		return false
+	}
+	betweenBits(out, x.eval(c.A, f), lo, hi+1-lo)
+	return true
 }
 
 // NonZero holds where a number is neither zero nor None.
 type NonZero struct{ Of Num }
 
-func (n NonZero) Test(x *Exec, f *Frame, out []uint8) {
+func (n NonZero) Test(x *Exec, f *Frame, out Mask) {
 	if s, ok := n.Of.(Scalar); ok {
-		state.Fill(out, bit(math.Abs(s.Value(x)) > 0))
+		out.fill(f.N, math.Abs(s.Value(x)) > 0)
 		return
 	}
 	defer x.release(x.mark())
-	for i, v := range x.eval(n.Of, f)[:len(out)] {
-		out[i] = bit(math.Abs(v) > 0)
+	flags := x.bytes.take(f.N)
+	for i, v := range x.eval(n.Of, f)[:len(flags)] {
+		flags[i] = bit(math.Abs(v) > 0)
 	}
+	out.pack(flags)
 }
 
 // IsNone holds where a number is None.
 type IsNone struct{ Of Num }
 
-func (n IsNone) Test(x *Exec, f *Frame, out []uint8) {
+func (n IsNone) Test(x *Exec, f *Frame, out Mask) {
 	defer x.release(x.mark())
-	for i, v := range x.eval(n.Of, f)[:len(out)] {
-		out[i] = bit(math.IsNaN(v))
+	flags := x.bytes.take(f.N)
+	for i, v := range x.eval(n.Of, f)[:len(flags)] {
+		flags[i] = bit(math.IsNaN(v))
 	}
+	out.pack(flags)
 }
 
 // Not is a negation.
 type Not struct{ Of Cond }
 
-func (n Not) Test(x *Exec, f *Frame, out []uint8) {
+func (n Not) Test(x *Exec, f *Frame, out Mask) {
 	n.Of.Test(x, f, out)
-	for i := range out {
-		out[i] ^= 1
-	}
+	out.invert(f.N)
 }
 
 // Logic is `A and B`, or `A or B`. Unless Eager, B is evaluated only where A
@@ -142,25 +134,25 @@ type Logic struct {
 	A, B      Cond
 }
 
-func (l *Logic) Test(x *Exec, f *Frame, out []uint8) {
+func (l *Logic) Test(x *Exec, f *Frame, out Mask) {
 	defer x.release(x.mark())
-	l.A.Test(x, f, out)
-	open, held := bit(!l.Or), countMask(out)
-	switch {
-	case held == f.N*int(open):
-		l.B.Test(x, f, out)
-	case held == f.N*int(open^1):
-	case !l.Eager:
-		lanes := x.lanes(out, open)
-		scatter(out, x.test(l.B, x.within(f, lanes)), lanes, false)
-	case l.Or:
-		for i, b := range x.test(l.B, f)[:len(out)] {
-			out[i] |= b
+	if l.A.Test(x, f, out); l.Or {
+		out.invert(f.N) // a or b is not (not a and not b)
+	}
+	if open := out.count(); open == f.N || open > 0 && l.Eager {
+		b, flip := x.test(l.B, f), -uint64(bit(l.Or))
+		for i := 0; i < len(out); i += 8 {
+			out.setWord(i, out.word(i)&(b.word(i)^flip))
 		}
-	default:
-		for i, b := range x.test(l.B, f)[:len(out)] {
-			out[i] &= b
+	} else if open > 0 {
+		lanes, fails := x.lanes(out, f.N), bit(!l.Or)
+		b := x.test(l.B, x.within(f, lanes))
+		for i, lane := range lanes {
+			out[lane>>3] ^= (b.at(i) ^ fails) << (lane & 7)
 		}
+	}
+	if l.Or {
+		out.invert(f.N)
 	}
 }
 
@@ -170,29 +162,34 @@ type Exists struct {
 	Living bool
 }
 
-func (e *Exists) Test(x *Exec, f *Frame, out []uint8) {
+func (e *Exists) Test(x *Exec, f *Frame, out Mask) {
 	defer x.release(x.mark())
 	rows, _ := x.rows(e.Of, f)
-	for i, row := range rows[:len(out)] {
-		out[i] = bit(row >= 0)
-	}
+	flags := x.bytes.take(len(rows))[:len(rows)]
 	if dead := x.World.Dead; e.Living && len(x.World.Fallen) > 0 {
-		for i, row := range rows[:len(out)] {
-			out[i] &^= dead[max(row, 0)]
+		for i, row := range rows {
+			flags[i] = bit(row >= 0) &^ dead[row&^(row>>31)]
+		}
+	} else {
+		for i, row := range rows {
+			flags[i] = bit(row >= 0)
 		}
 	}
+	out.pack(flags)
 }
 
 // Same holds where two references into one realm are equal.
 type Same struct{ A, B Ref }
 
-func (s *Same) Test(x *Exec, f *Frame, out []uint8) {
+func (s *Same) Test(x *Exec, f *Frame, out Mask) {
 	defer x.release(x.mark())
 	a, _ := x.rows(s.A, f)
 	b, _ := x.rows(s.B, f)
-	for i := range out {
-		out[i] = bit(a[i] == b[i])
+	flags := x.bytes.take(f.N)
+	for i := range flags {
+		flags[i] = bit(a[i] == b[i])
 	}
+	out.pack(flags)
 }
 
 // OfType holds where a reference is to an entity of one of the types.
@@ -201,10 +198,12 @@ type OfType struct {
 	Types state.TypeSet
 }
 
-func (t *OfType) Test(x *Exec, f *Frame, out []uint8) {
+func (t *OfType) Test(x *Exec, f *Frame, out Mask) {
 	defer x.release(x.mark())
 	rows, _ := x.rows(t.Of, f)
+	flags, types := x.bytes.take(f.N), x.World.Type
 	for i, row := range rows {
-		out[i] = bit(row >= 0 && t.Types.Has(x.World.Type[row]))
+		flags[i] = bit(row >= 0 && t.Types.Has(types[row]))
 	}
+	out.pack(flags)
 }

@@ -207,7 +207,7 @@ func (f *Founding) Change(x *Exec) {
 	// Founders come this many at a time, so that few wait in the nursery.
 	const wave = 1 << 16
 	w := x.World
-	x.at, x.realm = f.At, state.Entities
+	x.at, x.realm = &f.At, state.Entities
 	if f.Count <= w.Limit() && f.Count > int(w.Herds[f.Type].Room) {
 		w.Reserve(func(t int) int32 { return int32(f.Count) * int32(bit(t == int(f.Type))) })
 	}

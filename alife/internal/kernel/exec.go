@@ -41,11 +41,12 @@ const DefaultBatch = 4096
 type Exec struct {
 	*run
 	scratch
-	once   []once
-	lists  []list
-	absent []int32
-	bearer plugin.Bearer
-	crew   []*Exec
+	once    []once
+	lists   []list
+	absent  []int32
+	numbers []int32
+	bearer  plugin.Bearer
+	crew    []*Exec
 }
 
 // run is what an Exec shares with its crew.
@@ -57,7 +58,7 @@ type run struct {
 	batch int
 
 	// The statement at hand.
-	at     source.Pos
+	at     *source.Pos
 	realm  state.Realm
 	herds  []uint8 // the types that the rule's members may have
 	salt   uint64  // of the tick
@@ -67,7 +68,6 @@ type run struct {
 	depth  int
 
 	notices []notice
-	iota    []int32
 	marks   [state.Realms][]uint8 // all zero between uses
 
 	indexing sync.Mutex
@@ -86,6 +86,9 @@ func NewExec(p *Plan, batch, threads int) *Exec {
 	for range threads - 1 {
 		x.crew = append(x.crew, &Exec{run: x.run})
 	}
+	for _, worker := range append(x.crew, x) {
+		worker.prepare()
+	}
 	return x
 }
 
@@ -102,42 +105,33 @@ func (x *Exec) Reset(seed uint64) {
 // its own at other ticks.
 func (x *Exec) saltOf(site uint64) uint64 { return keyed.Join(x.salt, site) }
 
-// span returns n consecutive rows. They must not be written to.
-func (x *Exec) span(first int32, n int) []int32 {
-	if end := int(first) + n; end > len(x.iota) {
-		x.iota = make([]int32, end+end/8)
-		for i := range x.iota {
-			x.iota[i] = int32(i)
-		}
-	}
-	return x.iota[first : int(first)+n]
-}
+// span returns n consecutive rows, as state.World.Span does.
+func (x *Exec) span(first int32, n int) []int32 { return x.World.Span(first, n) }
 
 // job is work that can be done for each batch of a selection apart.
 type job interface {
-	// do handles the batch f, which starts at lane `from` of the selection.
-	do(x *Exec, f *Frame, from int, out *vectors)
-}
-
-// vectors is where a job leaves results for the whole selection.
-type vectors struct {
-	mask    []uint8
-	rows    [2][]int32
-	nums    [maxNums][]float64
-	amounts [2][]int64
+	// do handles the batch f, which starts at lane `from` of the selection. A
+	// job that has results for the whole selection leaves them in out.
+	do(x *Exec, f *Frame, from int, out *Turn)
 }
 
 // each runs a job over a selection, a batch at a time. If shareable, batches
 // may run on several threads.
-func (x *Exec) each(sel []int32, j job, out *vectors, shareable bool) {
-	// Waking a thread takes about as long as four batches of a simple job.
-	const worthSharing = 4
+func (x *Exec) each(sel []int32, j job, out *Turn, shareable bool) {
 	if !shareable || len(x.crew) == 0 || len(sel) < 2*worthSharing*x.batch {
 		x.batches(sel, 0, len(sel), j, out)
-		return
+	} else {
+		x.share(sel, j, out)
 	}
+}
+
+// Waking a thread takes about as long as this many batches of a simple job.
+const worthSharing = 4
+
+func (x *Exec) share(sel []int32, j job, out *Turn) {
 	x.span(0, max(x.World.Size(state.Entities), x.World.Size(state.Ground), x.batch, len(sel)))
 	threads := min(len(x.crew)+1, len(sel)/(worthSharing*x.batch))
+	batches := (len(sel) + x.batch - 1) / x.batch
 	panics := make([]func(), threads)
 	var group sync.WaitGroup
 	work := func(worker *Exec, part int) {
@@ -146,7 +140,7 @@ func (x *Exec) each(sel []int32, j job, out *vectors, shareable bool) {
 				panics[part] = func() { panic(p) }
 			}
 		}()
-		worker.batches(sel, len(sel)*part/threads, len(sel)*(part+1)/threads, j, out)
+		worker.batches(sel, batches*part/threads*x.batch, min(batches*(part+1)/threads*x.batch, len(sel)), j, out)
 	}
 	for i, worker := range x.crew[:threads-1] {
 		worker.release(mark{})
@@ -161,7 +155,7 @@ func (x *Exec) each(sel []int32, j job, out *vectors, shareable bool) {
 	}
 }
 
-func (x *Exec) batches(sel []int32, from, to int, j job, out *vectors) {
+func (x *Exec) batches(sel []int32, from, to int, j job, out *Turn) {
 	m := x.mark()
 	for ; from < to; from += x.batch {
 		batch := sel[from:min(from+x.batch, to)]

@@ -97,8 +97,9 @@ type Express struct{ *Heredity }
 func (e Express) Run(x *Exec, sel []int32) {
 	on := filled(x.keys.take(len(sel)), 0)
 	for number, condition := range e.Conditions {
-		for i, held := range x.mask(condition, sel) {
-			on[i] |= uint64(held) << number
+		m := x.test(condition, x.root(sel, consecutive(sel)))
+		for i := range on {
+			on[i] |= uint64(m.at(i)) << number
 		}
 	}
 	phenotype, acting := x.floats.take(len(e.Columns)), x.acting()

@@ -26,7 +26,7 @@ func (s *For) Run(x *Exec, sel []int32) {
 	for m := x.mark(); len(active) > 0; x.release(m) {
 		if s.Going != nil {
 			x.epoch++
-			active = sift(active, active, x.mask(s.Going, active), 1)
+			active = append(active[:0], x.holding(s.Going, active)...)
 		}
 		n := 0
 		for _, row := range x.living(active) {
@@ -69,7 +69,7 @@ func (s *For) next(x *Exec, k *kept, row int32) int32 {
 	return -1
 }
 
-func (s *For) do(x *Exec, f *Frame, _ int, _ *vectors) {
+func (s *For) do(x *Exec, f *Frame, _ int, _ *Turn) {
 	k := &x.locals.sets[s.Kept]
 	if s.counts() {
 		c := x.cursors.take()

@@ -24,10 +24,10 @@ func (a Fixed) Amounts(_ *Exec, _ *Frame, out []int64) { state.Fill(out, int64(a
 // Millionths rounds a number of units, and reports whether it is an amount.
 func Millionths(v float64) (int64, bool) {
 	v = float64(v*state.Unit) + 0.5
-	if v > float64(All) {
-		return int64(All), true
+	if math.Float64bits(v) <= math.Float64bits(float64(All)) { // from 0 to All, in one test
+		return int64(v), true
 	}
-	return int64(v), v >= 0
+	return int64(All), v > 0
 }
 
 // NotAnAmount says why Millionths refused v.
@@ -74,15 +74,15 @@ func (h *Holding) Eval(x *Exec, f *Frame, out []float64) []float64 {
 }
 
 // compare gives what comparing Eval's numbers with s would, without dividing.
-func (h *Holding) compare(x *Exec, f *Frame, relation Relation, s float64, out []uint8) {
+func (h *Holding) compare(x *Exec, f *Frame, relation Relation, s float64, out Mask) {
 	if math.IsNaN(s) {
-		clear(out)
+		out.fill(f.N, false)
 		return
 	}
 	// first returns the fewest millionths that stand in a relation to s.
 	first := func(r Relation) uint64 {
 		m, _ := Millionths(max(s, 0))
-		for m = max(m-2, 0); m < int64(All) && !r.Holds(float64(m)/state.Unit, s); {
+		for m = max(m-1, 0); m < int64(All) && !r.Holds(float64(m)/state.Unit, s); {
 			m++
 		}
 		return uint64(m)
@@ -100,10 +100,7 @@ func (h *Holding) compare(x *Exec, f *Frame, relation Relation, s float64, out [
 	case Greater:
 		lo = first(Greater)
 	}
-	width := hi - lo
-	for i, v := range h.held(x, f, x.longs.take(f.N))[:len(out)] {
-		out[i] = bit(uint64(v)-lo < width)
-	}
+	between(out, h.held(x, f, x.longs.take(f.N)), lo, hi-lo)
 }
 
 func (x *Exec) transfer(verb state.Verb, quantity int, from, to state.Party, amounts []int64) {
@@ -147,9 +144,13 @@ func (p *Pass) busy(x *Exec, t *Turn, lanes []int32) []int32 {
 	if from.Realm == to.Realm || from.Realm == state.Globe {
 		return lanes
 	}
-	held, n := x.World.Tables[from.Realm].Held[p.Quantity], 0
-	lanes = x.ints.take(len(lanes))
-	for i, row := range from.Rows[:len(lanes)] {
+	return stocked(x.ints.take(len(lanes)), x.World.Tables[from.Realm].Held[p.Quantity], from.Rows)
+}
+
+//go:noinline
+func stocked(lanes []int32, held []int64, rows []int32) []int32 {
+	n := 0
+	for i, row := range rows {
 		lanes[n] = int32(i)
 		n += int(bit(held[row] != 0))
 	}
@@ -167,26 +168,11 @@ type Kill struct {
 
 func (k *Kill) Apply(x *Exec, t *Turn) {
 	w, n := x.World, len(t.Actors)
-	lanes, winners, losers := x.ints.take(n)[:0], x.ints.take(n)[:0], x.ints.take(n)[:0]
-	var draws []uint64
-	if len(t.Call.Nums) > 0 {
-		draws = t.Draws(x, forOutcome)
-	}
-	for i, loser := range t.Actors {
-		winner := int32(-1)
-		if t.Call.Target != nil {
-			if winner, loser = loser, t.Targets[i]; winner == loser || w.Dead[winner] != 0 {
-				continue
-			}
-		}
-		if w.Dead[loser] != 0 {
-			continue
-		}
-		if draws != nil && keyed.Unit(draws[i]) >= t.Nums[0][i] {
-			winner, loser = loser, winner
-		}
-		w.Fell(loser)
-		lanes, winners, losers = append(lanes, int32(i)), append(winners, winner), append(losers, loser)
+	lanes, winners, losers := x.counting(n), []int32(nil), t.Actors
+	if t.Call.Target == nil && t.Call.Actor == nil {
+		w.Fell(losers...) // the members are alive, and each is one lane
+	} else {
+		lanes, winners, losers = k.decide(x, t)
 	}
 	heirs := entities(winners)
 	if t.Call.Target == nil {
@@ -201,6 +187,35 @@ func (k *Kill) Apply(x *Exec, t *Turn) {
 		scatter(t.Amounts[0], amounts, lanes, false)
 	}
 	x.mourn(losers, winners, k.Cause)
+}
+
+// decide fells the losers in turn, and returns the lanes that had one.
+func (k *Kill) decide(x *Exec, t *Turn) (lanes, winners, losers []int32) {
+	dead, n := x.World.Dead, len(t.Actors)
+	lanes, winners, losers = x.ints.take(n), x.ints.take(n), x.ints.take(n)
+	var draws []uint64
+	if len(t.Call.Nums) > 0 {
+		draws = t.Draws(x, forOutcome)
+	}
+	n = 0
+	for i, loser := range t.Actors {
+		winner := int32(-1)
+		if t.Call.Target != nil {
+			if winner, loser = loser, t.Targets[i]; winner == loser || dead[winner] != 0 {
+				continue
+			}
+		}
+		if dead[loser] != 0 {
+			continue
+		}
+		if draws != nil && keyed.Unit(draws[i]) >= t.Nums[0][i] {
+			winner, loser = loser, winner
+		}
+		dead[loser], lanes[n], winners[n], losers[n] = 1, int32(i), winner, loser
+		n++
+	}
+	x.World.Fell(losers[:n]...)
+	return lanes[:n], winners[:n], losers[:n]
 }
 
 // mourn records and announces deaths.
@@ -225,6 +240,9 @@ func (x *Exec) mourn(dead, killers []int32, cause int) {
 type Flee struct{}
 
 func (Flee) Apply(x *Exec, t *Turn) {
+	if cost, fixed := t.Call.Amounts[0].(Fixed); fixed && cost == 0 {
+		return
+	}
 	n := len(t.Actors)
 	rows, amounts := x.ints.take(2*n), x.longs.take(2*n)
 	for i, cost := range t.Amounts[0] {

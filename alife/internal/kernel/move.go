@@ -30,11 +30,40 @@ func (m Move) Apply(x *Exec, t *Turn) {
 	if m.Gait == Wander && len(p.Barriers) == 0 && !p.Containers {
 		w.Grid.Wander(w.Cell, t.Actors, t.Draws(x, forOutcome))
 		state.Fill(t.Done, bit(w.Grid.Width*w.Grid.Height > 1))
+	} else if m.Gait == By && t.Call.Alone && len(p.Barriers) == 0 && w.Grid.Layers == 1 {
+		x.glide(t)
 	} else {
 		m.each(x, t)
 	}
 	if x.inTurns {
 		x.moved(t.Actors, nil)
+	}
+}
+
+// glide moves members by offsets where nothing can be in the way.
+func (x *Exec) glide(t *Turn) {
+	w, n := x.World, len(t.Actors)
+	g, xs, ys := w.Grid, x.floats.take(n), x.floats.take(n)
+	x.coordinates(xs, X, t.Actors, t.dense, true)
+	x.coordinates(ys, Y, t.Actors, t.dense, true)
+	Add.each(xs, xs, t.Nums[0])
+	Add.each(ys, ys, t.Nums[1])
+	width, height, offsetX, offsetY := float64(g.Width), float64(g.Height), w.Kept(state.OffsetX), w.Kept(state.OffsetY)
+	for i, row := range t.Actors {
+		px, py := xs[i], ys[i]
+		if !(px >= 0 && px < width && py >= 0 && py < height) {
+			x.mustBeFinite(row, px, py, 0)
+			px, py = g.Confine(px, g.Width), g.Confine(py, g.Height)
+		}
+		cx, cy := int32(px), int32(py)
+		w.Cell[row], offsetX[row], offsetY[row] = cy*g.Width+cx, px-float64(cx), py-float64(cy)
+	}
+	state.Fill(t.Done, 1)
+}
+
+func (x *Exec) mustBeFinite(member int32, a, b, c float64) {
+	if !finite(a) || !finite(b) || !finite(c) {
+		x.fail(member, fmt.Sprintf("cannot move with (%v, %v, %v): these must be finite numbers", a, b, c))
 	}
 }
 
@@ -54,8 +83,8 @@ func (m Move) each(x *Exec, t *Turn) {
 			done = x.wander(row, draws[i])
 		} else {
 			a, b, c := t.Nums[0][i], t.Nums[1][i], t.Nums[2][i]
-			if !finite(a) || !finite(b) || !finite(c) || m.Gait >= Toward && c < 0 {
-				x.fail(t.Members[i], fmt.Sprintf("cannot move with (%v, %v, %v); positions must be finite, and a step 0 or more", a, b, c))
+			if x.mustBeFinite(t.Members[i], a, b, c); m.Gait >= Toward && c < 0 {
+				x.fail(t.Members[i], fmt.Sprintf("the step is %v; it must be 0 or more", c))
 			}
 			px, py := w.Position(row)
 			z := x.layer(row)
@@ -75,8 +104,6 @@ func (m Move) each(x *Exec, t *Turn) {
 		}
 	}
 }
-
-func (Move) after(x *Exec, c *Call, _ []int32) { x.moved(nil, c.ActorTypes) }
 
 func (x *Exec) layer(row int32) float64 {
 	if x.World.Grid.Layers == 1 {

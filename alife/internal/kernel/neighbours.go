@@ -1,8 +1,6 @@
 package kernel
 
 import (
-	"math"
-
 	"github.com/picoworld/picoworld/alife/internal/space"
 	"github.com/picoworld/picoworld/alife/internal/state"
 )
@@ -12,6 +10,7 @@ type Indexing struct {
 	Number int // distinct for each other combination of fields
 	Types  []uint8
 	Form   Form
+	Radius float64 // that queries are expected to have
 }
 
 // Form is the way that an index places entities.
@@ -69,14 +68,13 @@ func (x *Exec) build(ix *index, spec *Indexing) {
 	w := x.World
 	rows := x.members(state.Entities, spec.Types)
 	if spec.Form == Pooled {
-		ix.pools.Build(w.Grid, rows, w.Cell, w.Key)
+		ix.pools.Build(w.Grid, rows, w.Cell)
 		return
 	}
 	xs, ys := x.floats.take(len(rows)), x.floats.take(len(rows))
-	for i, row := range rows {
-		xs[i], ys[i] = x.placed(row, spec.Form)
-	}
-	ix.Build(w.Grid, rows, xs, ys)
+	x.coordinates(xs, X, rows, consecutive(rows), spec.Form == ByPoint)
+	x.coordinates(ys, Y, rows, consecutive(rows), spec.Form == ByPoint)
+	ix.Build(w.Grid, rows, xs, ys, spec.Radius)
 }
 
 // moved notes that rows, of the given types, are elsewhere.
@@ -121,47 +119,56 @@ func (x *Exec) skipped(skip Ref, f *Frame) []int32 {
 }
 
 func (n *Nearby) fill(x *Exec, f *Frame, c *cursor) {
-	for ; c.lane < f.N && len(c.rows) < x.batch; c.lane++ {
-		n.appendTo(c, c.lane)
+	for q := n.query(); c.lane < f.N && len(c.rows) < x.batch; c.lane++ {
+		c.aim(&q, c.lane)
+		c.rows = c.index.Within(c.rows, &q)
 		c.own(c.lane)
 	}
 }
 
-func (n *Nearby) appendTo(c *cursor, lane int) {
-	q := space.Query{X: c.xs[lane], Y: c.ys[lane], Radius: c.size[lane], Skip: c.centres[lane]}
-	if n.Form == ByCell {
-		q.Square, q.Radius = true, math.Floor(q.Radius)
-	}
-	c.rows = c.index.Within(c.rows, &q)
+func (n *Nearby) query() space.Query { return space.Query{Square: n.Form == ByCell} }
+
+func (c *cursor) aim(q *space.Query, lane int) {
+	q.X, q.Y, q.Radius, q.Skip = c.xs[lane], c.ys[lane], c.size[lane], c.centres[lane]
 }
 
 // Cellmates is the entities in a cell. Skip, if not nil, is left out.
 type Cellmates struct {
 	Indexing
 	Cell, Skip Ref
+	Mingles    bool // Skip may be one of them
 }
 
 // open leaves in c.lanes the lanes whose cell is not empty, and in c.centres
-// each lane's pool.
+// the first row of each lane's pool.
 func (s *Cellmates) open(x *Exec, f *Frame, c *cursor) {
 	c.index, c.skip = x.index(&s.Indexing), x.skipped(s.Skip, f)
 	cells, _ := x.rows(s.Cell, f)
-	pools, lanes, n := x.ints.take(f.N), x.ints.take(f.N), 0
-	of := c.index.pools.Of
-	for i, cell := range cells[:len(pools)] {
-		pool := of[cell]
-		pools[i], lanes[n] = pool, int32(i)
-		n += int(bit(pool != 0))
+	c.centres = x.ints.take(f.N)
+	c.lanes = c.index.pools.Find(c.centres, x.ints.take(f.N), cells)
+	if s.Mingles {
+		c.lanes = accompanied(c.lanes, c.centres, c.skip, c.index.pools.Next)
 	}
-	c.centres, c.lanes = pools, lanes[:n]
+}
+
+// accompanied keeps the lanes whose asker is not alone in its pool.
+//
+//go:noinline
+func accompanied(lanes, firsts, askers, next []int32) []int32 {
+	n := 0
+	for _, lane := range lanes {
+		first := firsts[lane]
+		lanes[n] = lane
+		n += int(bit((first^askers[lane])|(next[first]+1) != 0))
+	}
+	return lanes[:n]
 }
 
 func (s *Cellmates) fill(x *Exec, f *Frame, c *cursor) {
-	pools := &c.index.pools
+	next := c.index.pools.Next
 	for ; c.at < len(c.lanes) && len(c.rows) < x.batch; c.at++ {
 		lane := c.lanes[c.at]
-		start, size := pools.Span(c.centres[lane])
-		for _, row := range pools.Rows[start : start+size] {
+		for row := c.centres[lane]; row >= 0; row = next[row] {
 			if row != c.skip[lane] {
 				c.rows, c.owners = append(c.rows, row), append(c.owners, lane)
 			}

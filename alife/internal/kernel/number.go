@@ -154,8 +154,9 @@ type Truth struct{ Of Cond }
 
 func (t Truth) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	defer x.release(x.mark())
-	for i, b := range x.test(t.Of, f) {
-		out[i] = float64(b)
+	m := x.test(t.Of, f)
+	for i := range out {
+		out[i] = float64(m.at(i))
 	}
 	return out
 }
@@ -187,21 +188,22 @@ type Choice struct {
 func (c *Choice) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	defer x.release(x.mark())
 	mask := x.test(c.If, f)
-	switch n := countMask(mask); {
+	switch n := mask.count(); {
 	case n == f.N:
 		return c.Then.Eval(x, f, out)
 	case n == 0:
 		return c.Else.Eval(x, f, out)
 	case c.Eager:
 		a, b := c.Then.Eval(x, f, out), x.eval(c.Else, f)
-		for i, m := range mask {
+		for i := range out {
 			p, q := math.Float64bits(a[i]), math.Float64bits(b[i])
-			out[i] = math.Float64frombits(q ^ (p^q)&-uint64(m))
+			out[i] = math.Float64frombits(q ^ (p^q)&-uint64(mask.at(i)))
 		}
 		return out
 	}
-	for want, side := range [2]Num{c.Else, c.Then} {
-		lanes := x.lanes(mask, uint8(want))
+	for _, side := range [2]Num{c.Then, c.Else} {
+		lanes := x.lanes(mask, f.N)
+		mask.invert(f.N)
 		scatter(out, x.eval(side, x.within(f, lanes)), lanes, false)
 	}
 	return out

@@ -20,7 +20,7 @@ type Plugin struct {
 
 func (p *Plugin) Run(x *Exec, sel []int32) { x.each(sel, p, nil, true) }
 
-func (p *Plugin) do(x *Exec, f *Frame, _ int, _ *vectors) {
+func (p *Plugin) do(x *Exec, f *Frame, _ int, _ *Turn) {
 	w, n := x.World, len(p.Args)
 	args, buffer := x.floats.take(n*f.N), x.floats.take(f.N)
 	for j, arg := range p.Args {

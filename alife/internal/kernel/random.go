@@ -67,10 +67,29 @@ type Site struct {
 // draws numbers them.
 func (s *Site) draws(x *Exec, f *Frame, number uint64) []uint64 {
 	out, salt := x.keys.take(f.N), x.saltOf(s.Hash+number)
-	for i, key := range s.Keys.Keys(x, f, out)[:len(out)] {
-		out[i] = keyed.Mix(key ^ salt)
+	if own, ok := s.Keys.(*KeyOf); ok && !f.dense && own.Realm == state.Entities && own.Of == Slot(0) {
+		scrambleAt(salt, out, x.World.Key, f.self)
+	} else {
+		scramble(salt, out, s.Keys.Keys(x, f, out))
 	}
 	return out
+}
+
+// The loops that matter most are functions of their own, and not inlined, so
+// that the compiler keeps their variables in registers.
+//
+//go:noinline
+func scramble(salt uint64, out, keys []uint64) {
+	for i, key := range keys[:len(out)] {
+		out[i] = keyed.Draw(key, salt)
+	}
+}
+
+//go:noinline
+func scrambleAt(salt uint64, out, keys []uint64, rows []int32) {
+	for i, row := range rows[:len(out)] {
+		out[i] = keyed.Draw(keys[row], salt)
+	}
 }
 
 // Chance holds with probability P.
@@ -79,21 +98,20 @@ type Chance struct {
 	P Num
 }
 
-func (c *Chance) Test(x *Exec, f *Frame, out []uint8) {
+func (c *Chance) Test(x *Exec, f *Frame, out Mask) {
 	defer x.release(x.mark())
-	keys, salt := c.Keys.Keys(x, f, x.keys.take(f.N))[:len(out)], x.saltOf(c.Hash)
-	if p, ok := c.P.(Scalar); ok {
-		var limit uint64
-		if v := p.Value(x); v > 0 {
-			limit = uint64(math.Ceil(min(v, 1) * (1 << 53)))
+	draws := c.draws(x, f, 0)
+	scalar, ok := c.P.(Scalar)
+	if !ok {
+		flags := x.bytes.take(len(draws))[:len(draws)]
+		for i, p := range x.eval(c.P, f)[:len(draws)] {
+			flags[i] = bit(keyed.Unit(draws[i]) < p)
 		}
-		for i, key := range keys {
-			out[i] = bit(keyed.Mix(key^salt)>>11 < limit)
-		}
-		return
-	}
-	for i, p := range x.eval(c.P, f)[:len(out)] {
-		out[i] = bit(keyed.Unit(keyed.Mix(keys[i]^salt)) < p)
+		out.pack(flags)
+	} else if p := scalar.Value(x); p > 0 && p < 1 {
+		between(out, draws, 0, uint64(math.Ceil(p*(1<<53)))<<11)
+	} else {
+		out.fill(f.N, p >= 1)
 	}
 }
 
@@ -168,6 +186,13 @@ type Draw struct {
 
 func (d *Draw) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	defer x.release(x.mark())
+	mean, fixedMean := d.A.(Const)
+	if sd, fixed := d.B.(Const); fixed && fixedMean && d.Law == Normal && sd >= 0 && math.Abs(float64(mean))+float64(sd) < 1e300 {
+		for i, bits := range d.draws(x, f, 0)[:len(out)] {
+			out[i] = float64(mean) + float64(float64(sd)*keyed.Normal(bits))
+		}
+		return out
+	}
 	a, b, sample := d.A.Eval(x, f, out), x.eval(d.B, f), d.Law.Sample
 	for i, bits := range d.draws(x, f, 0) {
 		v := sample(bits, a[i], b[i])

@@ -17,15 +17,18 @@ func (n Count) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	clear(out)
 	untested := min(len(s.Filters), 1) // the last filter is counted, not applied
 	for ch := range s.chunks(x, f, untested) {
-		var mask []uint8
+		var mask Mask
 		if untested > 0 {
 			mask = x.test(s.Filters[len(s.Filters)-1], ch.Frame)
 		}
 		for owner, r := range ch.runs {
-			if mask == nil {
-				out[owner] += float64(r.to - r.from)
-			} else {
-				out[owner] += float64(countMask(mask[r.from:r.to]))
+			switch n := r.to - r.from; {
+			case mask == nil:
+				out[owner] += float64(n)
+			case n == ch.N:
+				out[owner] += float64(mask.count())
+			default:
+				out[owner] += float64(mask.countIn(r))
 			}
 		}
 	}
@@ -46,10 +49,10 @@ func (n Count) direct(x *Exec, f *Frame, out []float64) bool {
 		}
 		c := x.cursors.take()
 		source.open(x, f, c)
+		q := source.query()
 		for lane := range out {
-			c.rows = c.rows[:0]
-			source.appendTo(c, lane)
-			out[lane] = float64(len(c.rows))
+			c.aim(&q, lane)
+			out[lane] = float64(c.index.Count(&c.rows, &q))
 		}
 		return true
 	}

@@ -180,33 +180,24 @@ type Coordinate struct {
 
 func (c *Coordinate) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	defer x.release(x.mark())
-	w := x.World
 	rows, dense := x.rows(c.Of, f)
-	cells := rows
-	var offsets []float64
 	if c.Realm == state.Entities {
-		cells = gather(x.ints.take(f.N), w.Cell, rows, dense)
-		if c.Axis != Z {
-			offsets = w.Kept(state.OffsetX + state.Special(c.Axis))
-		}
-	}
-	centre := [...]float64{0.5, 0.5, 0}[c.Axis]
-	for i, cell := range cells {
-		cx, cy, cz := w.Grid.Split(cell)
-		offset := centre
-		if offsets != nil {
-			offset = offsets[rows[i]]
-		}
-		switch c.Axis {
-		case X:
-			out[i] = float64(cx) + offset
-		case Y:
-			out[i] = float64(cy) + offset
-		case Z:
-			out[i] = float64(cz)
-		}
+		x.coordinates(out, c.Axis, rows, dense, true)
+	} else {
+		x.World.Grid.Coordinates(out, int(c.Axis), rows, nil)
 	}
 	return out
+}
+
+// coordinates writes where entities are along an axis: exactly, or at their cells' centres.
+func (x *Exec) coordinates(out []float64, axis Axis, rows []int32, dense, exact bool) {
+	defer x.release(x.mark())
+	w := x.World
+	var offsets []float64
+	if exact && axis != Z && w.Special[state.OffsetX] != state.Absent {
+		offsets = gather(out, w.Kept(state.OffsetX+state.Special(axis)), rows, dense)
+	}
+	w.Grid.Coordinates(out, int(axis), gather(x.ints.take(len(rows)), w.Cell, rows, dense), offsets)
 }
 
 // Offset is To − From along X or Y, by the shortest way.

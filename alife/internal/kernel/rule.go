@@ -40,7 +40,7 @@ func provide[T state.Scalar](columns [][]T, count, rows int) [][]T {
 
 // context is what a routine changes in an Exec, to be put back when it ends.
 type context struct {
-	at     source.Pos
+	at     *source.Pos
 	realm  state.Realm
 	herds  []uint8
 	locals *locals
@@ -63,7 +63,7 @@ func (x *Exec) enter(r *Routine) context {
 		k := &l.sets[i]
 		k.from, k.to = state.Sized(k.from, rows), state.Sized(k.to, rows)
 	}
-	x.at, x.realm, x.herds, x.locals = r.At, r.Realm, r.Types, l
+	x.at, x.realm, x.herds, x.locals = &r.At, r.Realm, r.Types, l
 	x.depth++
 	return outer
 }
@@ -80,9 +80,9 @@ func (r *Routine) admit(x *Exec, sel []int32) []int32 {
 	if r.Filter == nil || len(sel) == 0 {
 		return sel
 	}
-	x.at = r.At
+	x.at = &r.At
 	x.epoch++
-	return sift(x.ints.take(len(sel)), sel, x.mask(r.Filter, sel), 1)
+	return x.holding(r.Filter, sel)
 }
 
 // perform runs the body of the routine at hand.

@@ -5,35 +5,34 @@ import "github.com/picoworld/picoworld/alife/internal/state"
 // stack lends slices, and takes them back newest first. Their contents are unspecified.
 type stack[T state.Scalar] struct {
 	memory []T
-	top    int
+	top    *uint32
 }
 
 func (s *stack[T]) take(n int) []T {
-	end := s.top + n
-	if end > len(s.memory) {
-		s.memory = make([]T, end+end/4+256) // what is on loan keeps the old memory
+	top := int(*s.top)
+	if *s.top += uint32(n); top+n > len(s.memory) {
+		s.memory = make([]T, (top+n)*5/4+256) // what is on loan keeps the old memory
 	}
-	lent := s.memory[s.top:end:end]
-	s.top = end
-	return lent
+	return s.memory[top : top+n : top+n]
 }
 
 // shelf lends structs in the same way.
 type shelf[T Frame | cursor | Turn] struct {
 	items []*T
-	top   int
+	top   *uint32
 }
 
 func (s *shelf[T]) take() *T {
-	if s.top == len(s.items) {
+	if int(*s.top) == len(s.items) {
 		s.items = append(s.items, new(T))
 	}
-	s.top++
-	return s.items[s.top-1]
+	*s.top++
+	return s.items[*s.top-1]
 }
 
 // scratch is an Exec's working memory, so that a steady tick allocates nothing.
 type scratch struct {
+	tops    mark
 	floats  stack[float64]
 	ints    stack[int32]
 	longs   stack[int64]
@@ -44,17 +43,20 @@ type scratch struct {
 	turns   shelf[Turn]
 }
 
-type mark struct{ floats, ints, longs, keys, bytes, frames, cursors, turns int }
+// mark is how much of each kind is on loan. They are kept together, so that
+// noting and restoring them is one copy.
+type mark [8]uint32
 
-func (s *scratch) mark() mark {
-	return mark{s.floats.top, s.ints.top, s.longs.top, s.keys.top, s.bytes.top, s.frames.top, s.cursors.top, s.turns.top}
+func (s *scratch) prepare() {
+	t := &s.tops
+	s.floats.top, s.ints.top, s.longs.top, s.keys.top = &t[0], &t[1], &t[2], &t[3]
+	s.bytes.top, s.frames.top, s.cursors.top, s.turns.top = &t[4], &t[5], &t[6], &t[7]
 }
+
+func (s *scratch) mark() mark { return s.tops }
 
 // release takes back everything lent since m.
-func (s *scratch) release(m mark) {
-	s.floats.top, s.ints.top, s.longs.top, s.keys.top = m.floats, m.ints, m.longs, m.keys
-	s.bytes.top, s.frames.top, s.cursors.top, s.turns.top = m.bytes, m.frames, m.cursors, m.turns
-}
+func (s *scratch) release(m mark) { s.tops = m }
 
 // gather returns column's values at rows: in out, or in place if rows are dense.
 func gather[T state.Scalar](out, column []T, rows []int32, dense bool) []T {

@@ -99,11 +99,11 @@ func (s *Set) walk(x *Exec, f *Frame, filters []Cond, yield func(chunk) bool) {
 			continue
 		}
 		if s.Realm == state.Entities && len(x.World.Fallen) > 0 {
-			ch = ch.keep(x, gather(x.bytes.take(ch.N), x.World.Dead, ch.rows, ch.rowsDense), 0)
+			ch = ch.keep(x, x.alive(ch.rows, ch.rowsDense))
 		}
 		for _, filter := range filters {
 			if ch.Frame != nil {
-				ch = ch.keep(x, x.test(filter, ch.Frame), 1)
+				ch = ch.keep(x, x.test(filter, ch.Frame))
 			}
 		}
 		if ch.Frame != nil && !yield(ch) {
@@ -131,9 +131,9 @@ func (x *Exec) nobodies(n int) []int32 {
 	return x.absent[:n]
 }
 
-// keep returns the pairs whose mask is want. Its Frame is nil if there are none.
-func (c chunk) keep(x *Exec, mask []uint8, want uint8) chunk {
-	lanes := x.lanes(mask, want)
+// keep returns the pairs that hold. Its Frame is nil if there are none.
+func (c chunk) keep(x *Exec, mask Mask) chunk {
+	lanes := x.lanes(mask, c.N)
 	g := x.subset(c.Frame, lanes)
 	if g == nil || g == c.Frame {
 		return chunk{g, c.owners, c.owner}
@@ -206,7 +206,7 @@ func (k *Keep) Run(x *Exec, sel []int32) {
 	x.each(sel, k, nil, false)
 }
 
-func (k *Keep) do(x *Exec, f *Frame, _ int, _ *vectors) {
+func (k *Keep) do(x *Exec, f *Frame, _ int, _ *Turn) {
 	into := &x.locals.sets[k.Local]
 	from, to := k.Set.write(x, f, into)
 	scatter(into.from, from, f.self, f.dense)

@@ -25,21 +25,24 @@ type Block []Statement
 
 // Run implements Step, for a selection that may be empty.
 func (b Block) Run(x *Exec, sel []int32) {
-	defer x.release(x.mark())
-	losses := x.losses()
+	start, fallen, losses := x.mark(), len(x.World.Fallen), x.losses()
 	for i := range b {
-		if now := x.losses(); now != losses {
-			sel, losses = x.living(sel), now
+		if len(x.World.Fallen) != fallen {
+			fallen = len(x.World.Fallen)
+			if now := x.losses(); now != losses {
+				sel, losses = x.living(sel), now
+			}
 		}
 		if len(sel) == 0 {
-			return
+			break
 		}
-		x.at = b[i].At
+		x.at = &b[i].At
 		x.epoch++
 		m := x.mark()
 		b[i].Run(x, sel)
 		x.release(m)
 	}
+	x.release(start)
 }
 
 // losses returns a number that changes whenever a member of the routine may have died.
@@ -57,8 +60,15 @@ func (x *Exec) living(sel []int32) []int32 {
 	if len(sel) == 0 || x.realm != state.Entities {
 		return sel
 	}
-	dead := gather(x.bytes.take(len(sel)), x.World.Dead, sel, consecutive(sel))
-	return sift(x.ints.take(len(sel)), sel, dead, 0)
+	return x.alive(sel, consecutive(sel)).sift(x.ints.take(len(sel)), sel)
+}
+
+// alive returns which of some entities are alive.
+func (x *Exec) alive(rows []int32, dense bool) Mask {
+	m := x.mask(len(rows))
+	m.pack(gather(x.bytes.take(len(rows)), x.World.Dead, rows, dense))
+	m.invert(len(rows))
+	return m
 }
 
 // If splits the selection, and runs the first branch to its end before the second.
@@ -69,39 +79,68 @@ type If struct {
 }
 
 func (s *If) Run(x *Exec, sel []int32) {
-	mask := x.mask(s.Cond, sel)
-	held, losses := countMask(mask), x.losses()
-	side := func(want uint8, n int) []int32 {
-		if n == len(sel) {
-			return sel
-		}
-		return sift(x.ints.take(len(sel)), sel, mask, want)
+	then, rest := x.split(s.Cond, sel, len(s.Then) > 0, len(s.Else) > 0)
+	losses := x.losses()
+	if len(then) > 0 {
+		s.Then.Run(x, then)
 	}
-	if m := x.mark(); held > 0 && len(s.Then) > 0 {
-		s.Then.Run(x, side(1, held))
-		x.release(m)
-	}
-	if held < len(sel) && len(s.Else) > 0 {
-		rest := side(0, len(sel)-held)
-		if x.losses() != losses && !s.Harmless {
+	if len(rest) > 0 {
+		if !s.Harmless && x.losses() != losses {
 			rest = x.living(rest)
 		}
 		s.Else.Run(x, rest)
 	}
 }
 
-// mask evaluates a condition for a whole selection.
-func (x *Exec) mask(c Cond, sel []int32) []uint8 {
+// split returns the rows for which a condition holds, and the rest, each only if wanted.
+func (x *Exec) split(c Cond, sel []int32, wantThen, wantRest bool) (then, rest []int32) {
 	t := x.turns.take()
-	t.mask, t.cond = x.bytes.take(len(sel)), c
-	x.each(sel, (*masking)(t), &t.vectors, true)
-	return t.mask
+	t.cond, t.Members, t.Actors, t.Targets = c, sel, nil, nil
+	if wantThen {
+		t.Actors = x.ints.take(len(sel))
+	}
+	if wantRest {
+		t.Targets = x.ints.take(len(sel))
+	}
+	t.Made = x.ints.take((len(sel) + x.batch - 1) / x.batch)
+	x.each(sel, splitting{}, t, true)
+	then, rest = t.Actors[:0], t.Targets[:0]
+	for batch, held := range t.Made {
+		from := batch * x.batch
+		size := min(x.batch, len(sel)-from)
+		if wantThen {
+			then = append(then, t.Actors[from:from+int(held)]...)
+		}
+		if wantRest {
+			rest = append(rest, t.Targets[from:from+size-int(held)]...)
+		}
+	}
+	return then, rest
 }
 
-type masking Turn
+// splitting leaves a batch's rows that hold in Actors, the rest in Targets, and the first count in Made.
+type splitting struct{}
 
-func (m *masking) do(x *Exec, f *Frame, from int, out *vectors) {
-	m.cond.Test(x, f, out.mask[from:from+f.N])
+func (splitting) do(x *Exec, f *Frame, from int, out *Turn) {
+	m := x.test(out.cond, f)
+	held := m.count()
+	out.Made[from/x.batch] = int32(held)
+	for _, side := range [2][]int32{out.Actors, out.Targets} {
+		if side != nil && held == f.N {
+			copy(side[from:], f.self)
+		} else if side != nil && held > 0 {
+			m.sift(side[from:], f.self)
+		}
+		if held = f.N - held; out.Targets != nil {
+			m.invert(f.N)
+		}
+	}
+}
+
+// holding returns the rows for which a condition holds.
+func (x *Exec) holding(c Cond, sel []int32) []int32 {
+	then, _ := x.split(c, sel, true, false)
+	return then
 }
 
 // SetNum stores a number in a local.
@@ -112,7 +151,7 @@ type SetNum struct {
 
 func (s *SetNum) Run(x *Exec, sel []int32) { x.each(sel, s, nil, true) }
 
-func (s *SetNum) do(x *Exec, f *Frame, _ int, _ *vectors) {
+func (s *SetNum) do(x *Exec, f *Frame, _ int, _ *Turn) {
 	scatter(x.locals.nums[s.Local], x.eval(s.Value, f), f.self, f.dense)
 }
 
@@ -124,7 +163,7 @@ type SetRef struct {
 
 func (s *SetRef) Run(x *Exec, sel []int32) { x.each(sel, s, nil, true) }
 
-func (s *SetRef) do(x *Exec, f *Frame, _ int, _ *vectors) {
+func (s *SetRef) do(x *Exec, f *Frame, _ int, _ *Turn) {
 	rows, _ := x.rows(s.Value, f)
 	scatter(x.locals.refs[s.Local], rows, f.self, f.dense)
 }
@@ -138,7 +177,7 @@ type SetOwn struct {
 
 func (s *SetOwn) Run(x *Exec, sel []int32) { x.each(sel, s, nil, true) }
 
-func (s *SetOwn) do(x *Exec, f *Frame, _ int, _ *vectors) {
+func (s *SetOwn) do(x *Exec, f *Frame, _ int, _ *Turn) {
 	scatter(x.World.Tables[x.realm].Nums[s.Column], x.eval(s.Value, f), f.self, f.dense)
 }
 
@@ -157,10 +196,10 @@ type Write struct {
 }
 
 func (s *Write) Run(x *Exec, sel []int32) {
-	out := &x.turns.take().vectors
-	out.rows[0], out.nums[0] = x.ints.take(len(sel)), x.floats.take(len(sel))
+	out := x.turns.take()
+	out.Targets, out.Nums[0] = x.ints.take(len(sel)), x.floats.take(len(sel))
 	x.each(sel, s, out, true)
-	column, rows, values := x.World.Tables[s.Realm].Nums[s.Column], out.rows[0], out.nums[0]
+	column, rows, values := x.World.Tables[s.Realm].Nums[s.Column], out.Targets, out.Nums[0]
 	switch {
 	case s.Combine:
 		for i, row := range rows {
@@ -182,10 +221,9 @@ func (s *Write) Run(x *Exec, sel []int32) {
 	}
 }
 
-func (s *Write) do(x *Exec, f *Frame, from int, out *vectors) {
-	into, values := out.rows[0][from:from+f.N], out.nums[0][from:from+f.N]
-	rows, _ := s.Target.Rows(x, f, into)
-	copy(into, rows)
+func (s *Write) do(x *Exec, f *Frame, from int, out *Turn) {
+	x.rowsInto(out.Targets[from:from+f.N], s.Target, f)
+	values := out.Nums[0][from : from+f.N]
 	copy(values, s.Value.Eval(x, f, values))
 }
 

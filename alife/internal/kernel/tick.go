@@ -67,9 +67,9 @@ func (x *Exec) ObserveRow(probes []Probe, realm state.Realm, row int32, values [
 	x.begin()
 	x.realm = realm
 	f := x.root(x.span(row, 1), true)
-	for i, p := range probes {
-		x.at = p.At
-		values[i] = p.Value.Eval(x, f, values[i:i+1])[0]
+	for i := range probes {
+		x.at = &probes[i].At
+		values[i] = probes[i].Value.Eval(x, f, values[i:i+1])[0]
 	}
 	return nil
 }
@@ -79,7 +79,7 @@ func (x *Exec) ObserveRow(probes []Probe, realm state.Realm, row int32, values [
 func (x *Exec) ObserveAll(p Probe, realm state.Realm, types []uint8, values []float64) (_ []float64, err error) {
 	defer x.catch(&err)
 	x.begin()
-	x.realm, x.at = realm, p.At
+	x.realm, x.at = realm, &p.At
 	sel := x.members(realm, types)
 	for m := x.mark(); len(sel) > 0; x.release(m) {
 		batch := sel[:min(len(sel), x.batch)]

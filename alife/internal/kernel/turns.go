@@ -67,19 +67,17 @@ func (s *Site) inOrder(x *Exec, sel, lanes []int32, realm state.Realm, a, b []in
 		return lanes
 	}
 	marks := x.marked(realm)
+	order, contested := x.ints.take(len(lanes)), x.ints.take(len(lanes))
+	touch(marks, a, lanes)
 	if b == nil {
 		b = a
 	} else {
 		touch(marks, b, lanes)
+		for _, lane := range lanes { // so that a alone tells whether a lane is contested
+			marks[a[lane]] |= marks[b[lane]]
+		}
 	}
-	touch(marks, a, lanes)
-	order, contested := x.ints.take(len(lanes)), x.ints.take(len(lanes))
-	free, n := 0, 0
-	for _, lane := range lanes {
-		rival := int(bit(marks[a[lane]]|marks[b[lane]] > 1))
-		order[free], contested[n] = lane, lane
-		free, n = free+1-rival, n+rival
-	}
+	free := part(order, contested, marks, a, lanes)
 	if len(marks) < 32*len(lanes) {
 		clear(marks)
 	} else {
@@ -87,11 +85,25 @@ func (s *Site) inOrder(x *Exec, sel, lanes []int32, realm state.Realm, a, b []in
 			marks[a[lane]], marks[b[lane]] = 0, 0
 		}
 	}
-	copy(order[free:], s.shuffled(x, sel, contested[:n]))
+	copy(order[free:], s.shuffled(x, sel, contested[:len(lanes)-free]))
 	return order
 }
 
+// part sorts lanes by whether their row's mark is 1, and returns how many are.
+//
+//go:noinline
+func part(free, contested []int32, marks []uint8, rows, lanes []int32) int {
+	n := 0
+	for i, lane := range lanes {
+		free[n], contested[i-n] = lane, lane
+		n += int(bit(marks[rows[lane]] == 1))
+	}
+	return n
+}
+
 // touch leaves a mark of 1 on a row touched once, and more on any other.
+//
+//go:noinline
 func touch(marks []uint8, rows, lanes []int32) {
 	for _, lane := range lanes {
 		m := &marks[rows[lane]]

@@ -23,15 +23,16 @@ type Grid struct {
 	Width, Height, Layers int32
 	Edges                 Edges
 
-	perWidth, perHeight uint64 // reciprocals, for dividing by multiplication
-	columnRim, rowRim   []uint8
-	steps               [16]steps // by which rims a cell touches
+	perWidth, perHeight uint64    // reciprocals, for dividing by multiplication
+	rim                 []uint8   // by cell: a bit for each edge that it touches
+	steps               [16]steps // by rim
 }
 
 // steps lists the distinct cells adjacent to one, as differences from it.
 type steps struct {
 	n     uint64
 	delta [8]int32
+	_     [3]uint64 // to a power of two, which is quicker to index
 }
 
 // NewGrid returns a grid of the given size, each dimension at least 1.
@@ -39,13 +40,17 @@ func NewGrid(width, height, layers int32, edges Edges) *Grid {
 	g := &Grid{
 		Width: width, Height: height, Layers: layers, Edges: edges,
 		perWidth: math.MaxUint64 / uint64(width), perHeight: math.MaxUint64 / uint64(height),
-		columnRim: make([]uint8, width), rowRim: make([]uint8, height*layers),
 	}
-	g.columnRim[0] |= 1
-	g.columnRim[width-1] |= 2
+	g.rim = make([]uint8, g.Cells())
 	for z := range layers {
-		g.rowRim[z*height] |= 4
-		g.rowRim[z*height+height-1] |= 8
+		for y := range height {
+			g.rim[g.Cell(0, y, z)] |= 1
+			g.rim[g.Cell(width-1, y, z)] |= 2
+		}
+		for x := range width {
+			g.rim[g.Cell(x, 0, z)] |= 4
+			g.rim[g.Cell(x, height-1, z)] |= 8
+		}
 	}
 	for _, y := range []int32{0, height / 2, height - 1} {
 		for _, x := range []int32{0, width / 2, width - 1} {
@@ -55,7 +60,7 @@ func NewGrid(width, height, layers int32, edges Edges) *Grid {
 				s.delta[s.n] = cell - own
 				s.n++
 			}
-			g.steps[g.columnRim[x]|g.rowRim[y]] = s
+			g.steps[g.rim[own]] = s
 		}
 	}
 	return g
@@ -80,27 +85,51 @@ func (g *Grid) Split(cell int32) (x, y, z int32) {
 	return cell - row*g.Width, row - z*g.Height, z
 }
 
-func (g *Grid) stepsFrom(cell int32) *steps {
-	row := divide(cell, g.perWidth)
-	return &g.steps[(g.columnRim[cell-row*g.Width]|g.rowRim[row])&15]
+// Coordinates writes the column (axis 0), row (1) or layer (2) of each cell,
+// plus its offset. With no offsets, columns and rows are those of the centres.
+func (g *Grid) Coordinates(out []float64, axis int, cells []int32, offsets []float64) {
+	if out = out[:len(cells)]; offsets == nil {
+		offsets = out
+		for i := range out {
+			out[i] = [3]float64{0.5, 0.5, 0}[axis]
+		}
+	}
+	offsets = offsets[:len(cells)]
+	width, perWidth := g.Width, g.perWidth
+	switch {
+	case axis == 0:
+		for i, cell := range cells {
+			out[i] = float64(cell-divide(cell, perWidth)*width) + offsets[i]
+		}
+	case axis == 1 && g.Layers == 1:
+		for i, cell := range cells {
+			out[i] = float64(divide(cell, perWidth)) + offsets[i]
+		}
+	default:
+		for i, cell := range cells {
+			_, y, z := g.Split(cell)
+			out[i] = float64([2]int32{y, z}[axis-1]) + offsets[i]
+		}
+	}
 }
 
 // Adjacent returns the differences between a cell and each distinct cell
 // adjacent to it in its layer.
 func (g *Grid) Adjacent(cell int32) []int32 {
-	s := g.stepsFrom(cell)
+	s := &g.steps[g.rim[cell]]
 	return s.delta[:s.n]
 }
 
 // Wander moves cells[row], for each row, to an adjacent cell chosen uniformly
 // by the matching draw. A cell with no neighbour stays.
+//
+//go:noinline
 func (g *Grid) Wander(cells, rows []int32, draws []uint64) {
-	draws = draws[:len(rows)]
-	for i, row := range rows {
-		cell := cells[row]
-		s := g.stepsFrom(cell)
-		choice, _ := bits.Mul64(draws[i], s.n)
-		cells[row] = cell + s.delta[choice&7]
+	rim, steps := g.rim, &g.steps
+	for i, draw := range draws[:len(rows)] {
+		cell := &cells[rows[i]]
+		s := &steps[rim[*cell]&15]
+		*cell += s.delta[(draw>>3*s.n)>>61] // 61 bits leave a bias below 2⁻⁵⁸
 	}
 }
 

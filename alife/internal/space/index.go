@@ -5,49 +5,55 @@ import (
 	"slices"
 )
 
-// Index finds the points near a place. Points are sorted into square buckets,
-// coarse enough that there are about as many buckets as points, so a sparse
-// community costs no more to search than a dense one.
+// Index finds the points near a place. Points are sorted into bands about as
+// high as a query, and each band into narrow buckets, so that a query reads
+// about two stretches of memory. There are about as many buckets as points, so
+// a sparse community costs no more to search than a dense one.
 type Index struct {
 	grid    *Grid
-	shift   uint
-	columns int32
+	across  [2]float64 // buckets to a unit of x and of y
+	count   [2]int32
+	size    [2]float64
 	start   []int32 // bucket b holds points[start[b]:start[b+1]]
 	points  []point
+	rows    []int32 // of points
 	buckets []int32
 
 	// Points moved since Build are struck out of points and chained here.
 	strays []stray
 	chain  []int32 // by bucket: 1 + the latest stray
-	place  []int32 // by row: 1 + its point, or −1 − its stray
+	place  []int32 // by row: 1 + its point, −1 − its stray, or 0
 }
 
-type point struct {
-	x, y float64
-	row  int32
-}
+type point struct{ x, y float64 }
 
 type stray struct {
 	point
-	next int32
+	row, next int32
 }
 
 // sized returns s with length n, in its own memory if that is large enough.
-func sized[T int32 | point | pool](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+func sized[T int32 | point](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
 
-// Build indexes rows at the given coordinates. Within a bucket they keep
-// their order.
-func (ix *Index) Build(g *Grid, rows []int32, xs, ys []float64) {
-	ix.grid, ix.shift, ix.strays, ix.place = g, 0, ix.strays[:0], ix.place[:0]
-	count := func() int { return int((g.Width-1)>>ix.shift+1) * int((g.Height-1)>>ix.shift+1) }
-	for count() > 2*len(rows)+1 {
-		ix.shift++
+// Build indexes rows, which are in rising order, at the given coordinates, for
+// queries of about the given radius.
+func (ix *Index) Build(g *Grid, rows []int32, xs, ys []float64, radius float64) {
+	ix.grid, ix.strays, ix.chain = g, ix.strays[:0], ix.chain[:0]
+	ix.size = [2]float64{float64(g.Width), float64(g.Height)}
+	area := ix.size[0] * ix.size[1] / float64(len(rows)+1) // of a bucket
+	bands := math.Ceil(ix.size[1] / max(2*radius, math.Sqrt(area)))
+	ix.count = [2]int32{int32(math.Ceil(float64(len(rows)+1) / min(bands, float64(len(rows)+1)))), int32(min(bands, float64(len(rows)+1)))}
+	for axis, n := range ix.count {
+		ix.across[axis] = float64(n) / ix.size[axis]
 	}
-	ix.columns = (g.Width-1)>>ix.shift + 1
-	ix.start = sized(ix.start, count()+2)
-	ix.points, ix.buckets = sized(ix.points, len(rows)), sized(ix.buckets, len(rows))
+	ix.start = sized(ix.start, int(ix.count[0]*ix.count[1])+2)
+	ix.points, ix.rows, ix.buckets = sized(ix.points, len(rows)), sized(ix.rows, len(rows)), sized(ix.buckets, len(rows))
+	if ix.place = ix.place[:0]; len(rows) > 0 {
+		ix.place = sized(ix.place, int(rows[len(rows)-1])+1)
+	}
 	start := ix.start
 	clear(start)
+	clear(ix.place)
 	for i := range rows {
 		b := ix.bucket(xs[i], ys[i])
 		ix.buckets[i] = b
@@ -59,70 +65,147 @@ func (ix *Index) Build(g *Grid, rows []int32, xs, ys []float64) {
 		start[b] = sum
 	}
 	for i, b := range ix.buckets {
-		ix.points[start[b+1]] = point{xs[i], ys[i], rows[i]}
-		start[b+1]++
+		at := start[b+1]
+		ix.points[at], ix.rows[at], ix.place[rows[i]], start[b+1] = point{xs[i], ys[i]}, rows[i], at+1, at+1
 	}
 }
 
-func (ix *Index) bucket(x, y float64) int32 {
-	return min(int32(y), ix.grid.Height-1)>>(ix.shift&31)*ix.columns + min(int32(x), ix.grid.Width-1)>>(ix.shift&31)
+// along returns the bucket, along an axis, of a coordinate that is not negative.
+func (ix *Index) along(axis int, v float64) int32 {
+	return min(int32(v*ix.across[axis]), ix.count[axis]-1)
 }
+
+func (ix *Index) bucket(x, y float64) int32 { return ix.along(1, y)*ix.count[0] + ix.along(0, x) }
 
 // Worn reports whether so many points have moved that building anew is cheaper.
 func (ix *Index) Worn() bool { return len(ix.strays) > len(ix.points) }
 
+// at returns where a row is indexed, or nil.
+func (ix *Index) at(row int32) *point {
+	switch {
+	case uint32(row) >= uint32(len(ix.place)) || ix.place[row] == 0:
+		return nil
+	case ix.place[row] > 0:
+		return &ix.points[ix.place[row]-1]
+	}
+	return &ix.strays[-1-ix.place[row]].point
+}
+
 // Move records that a row is now elsewhere, in constant time. It ignores a
 // row that is not indexed.
 func (ix *Index) Move(row int32, x, y float64) {
-	if len(ix.place) == 0 {
-		last := int32(0)
-		for _, p := range ix.points {
-			last = max(last, p.row)
-		}
-		ix.place, ix.chain = sized(ix.place, int(last)+1), sized(ix.chain, len(ix.start))
-		clear(ix.place)
-		clear(ix.chain)
-		for i, p := range ix.points {
-			ix.place[p.row] = int32(i + 1)
-		}
-	}
-	if int(row) >= len(ix.place) || ix.place[row] == 0 {
+	old := ix.at(row)
+	if old == nil {
 		return
 	}
-	if at := ix.place[row]; at > 0 {
-		ix.points[at-1].x = math.NaN()
-	} else {
-		ix.strays[-1-at].x = math.NaN()
+	if old.x = math.NaN(); len(ix.chain) == 0 {
+		ix.chain = sized(ix.chain, len(ix.start))
+		clear(ix.chain)
 	}
 	b := ix.bucket(x, y)
-	ix.strays = append(ix.strays, stray{point{x, y, row}, ix.chain[b]})
+	ix.strays = append(ix.strays, stray{point{x, y}, row, ix.chain[b]})
 	ix.chain[b], ix.place[row] = int32(len(ix.strays)), -int32(len(ix.strays))
 }
 
 // Query asks for the points within Radius of (X, Y), other than the row Skip:
-// in a disc, or in a square if Square is set.
+// in a disc or, if Square is set, within its whole part along both axes.
 type Query struct {
 	X, Y, Radius float64
 	Square       bool
 	Skip         int32
 }
 
+// slack allows for rounding in the bounds of a query.
+const slack = 1e-6
+
+// rectangle returns the buckets of a query for a disc, if they are one
+// rectangle in which nothing has moved and no distance wraps.
+func (ix *Index) rectangle(q *Query) (first, width, bands int32, ok bool) {
+	reach := q.Radius + slack
+	left, right, top, bottom := q.X-reach, q.X+reach, q.Y-reach, q.Y+reach
+	if len(ix.strays) > 0 || q.Square {
+		return 0, 0, 0, false
+	}
+	if left < 0 || top < 0 || right >= ix.size[0] || bottom >= ix.size[1] {
+		if ix.grid.Edges == Wrap {
+			return 0, 0, 0, false
+		}
+		left, right, top, bottom = max(left, 0), min(right, ix.size[0]), max(top, 0), min(bottom, ix.size[1])
+	}
+	column, band := ix.along(0, left), ix.along(1, top)
+	return band*ix.count[0] + column, ix.along(0, right) - column + 1, ix.along(1, bottom) - band + 1, true
+}
+
+func (p *point) within(x, y, limit float64) int {
+	dx, dy := p.x-x, p.y-y
+	return one(float64(dx*dx)+float64(dy*dy) <= limit)
+}
+
+// Count returns how many rows answer q. It may use scratch.
+func (ix *Index) Count(scratch *[]int32, q *Query) int {
+	first, width, bands, ok := ix.rectangle(q)
+	if !ok {
+		*scratch = ix.atEdges((*scratch)[:0], q)
+		return len(*scratch)
+	}
+	n, x, y, limit := 0, q.X, q.Y, q.Radius*q.Radius
+	for ; bands > 0; bands, first = bands-1, first+ix.count[0] {
+		points := ix.points[ix.start[first]:ix.start[first+width]]
+		for i := range points {
+			n += points[i].within(x, y, limit)
+		}
+	}
+	if own := ix.at(q.Skip); own != nil {
+		n -= own.within(x, y, limit)
+	}
+	return n
+}
+
 // Within appends the rows that answer q, each once.
 func (ix *Index) Within(out []int32, q *Query) []int32 {
-	g := ix.grid
-	r := min(q.Radius, float64(g.Width+g.Height))
-	columns, rows := ix.cover(q.X-r, q.X+r, g.Width), ix.cover(q.Y-r, q.Y+r, g.Height)
-	for _, ys := range &rows {
+	first, width, bands, ok := ix.rectangle(q)
+	if !ok {
+		return ix.atEdges(out, q)
+	}
+	for ; bands > 0; bands, first = bands-1, first+ix.count[0] {
+		from, to := ix.start[first], ix.start[first+width]
+		out = slices.Grow(out, int(to-from))
+		out = out[:len(out)+inDisc(q, out[len(out):cap(out)], ix.points[from:to], ix.rows[from:to])]
+	}
+	return out
+}
+
+// inDisc writes the matching rows to out, without branching on whether they match.
+//
+//go:noinline
+func inDisc(q *Query, out []int32, points []point, rows []int32) (n int) {
+	x, y, limit, skip := q.X, q.Y, q.Radius*q.Radius, q.Skip
+	for i, row := range rows[:len(points)] {
+		out[n] = row
+		n += points[i].within(x, y, limit) & one(row != skip)
+	}
+	return n
+}
+
+// atEdges is Within for any query.
+func (ix *Index) atEdges(out []int32, q *Query) []int32 {
+	r := q.Radius
+	if q.Square {
+		r = math.Floor(r)
+	}
+	columns, bands := ix.cover(0, q.X-r, q.X+r), ix.cover(1, q.Y-r, q.Y+r)
+	for _, ys := range &bands {
 		for y := ys.lo; y <= ys.hi; y++ {
 			for _, xs := range &columns {
 				if xs.hi < xs.lo {
 					break
 				}
-				first, last := y*ix.columns+xs.lo, y*ix.columns+xs.hi
-				out = ix.scan(out, ix.points[ix.start[first]:ix.start[last+1]], q)
+				first, last := y*ix.count[0]+xs.lo, y*ix.count[0]+xs.hi
+				from, to := ix.start[first], ix.start[last+1]
+				out = ix.scan(out, ix.points[from:to], ix.rows[from:to], q, r)
 				for b := first; len(ix.strays) > 0 && b <= last; b++ {
 					for s := ix.chain[b]; s != 0; s = ix.strays[s-1].next {
-						out = ix.scan(out, []point{ix.strays[s-1].point}, q)
+						out = ix.scan(out, []point{ix.strays[s-1].point}, []int32{ix.strays[s-1].row}, q, r)
 					}
 				}
 			}
@@ -132,38 +215,36 @@ func (ix *Index) Within(out []int32, q *Query) []int32 {
 }
 
 // cover returns the buckets that reach from lo to hi along an axis, each once.
-func (ix *Index) cover(lo, hi float64, size int32) [2]span {
-	const slack = 1e-9 // for rounding in lo and hi
-	s := ix.grid.spans(int32(math.Floor(lo-slack)), int32(math.Floor(hi+slack)), size)
-	shift := ix.shift & 31
-	a, b := span{s[0].lo >> shift, s[0].hi >> shift}, span{0, s[1].hi >> shift}
-	if b.hi >= a.lo {
-		return [2]span{{0, a.hi}, {0, -1}}
+func (ix *Index) cover(axis int, lo, hi float64) [2]span {
+	size, none := ix.size[axis], span{0, -1}
+	switch lo, hi = lo-slack, hi+slack; {
+	case ix.grid.Edges != Wrap || lo >= 0 && hi < size:
+		return [2]span{{ix.along(axis, max(lo, 0)), ix.along(axis, min(hi, size))}, none}
+	case hi-lo >= size:
+		lo, hi = 0, size
+	case lo < 0:
+		lo += size
+	default:
+		hi -= size
 	}
-	return [2]span{a, b}
+	upper, lower := span{ix.along(axis, lo), ix.count[axis] - 1}, span{0, ix.along(axis, hi)}
+	if lower.hi >= upper.lo {
+		return [2]span{{0, upper.hi}, none}
+	}
+	return [2]span{upper, lower}
 }
 
-// scan appends the matching points without branching on whether they match.
-func (ix *Index) scan(out []int32, points []point, q *Query) []int32 {
+// scan appends the points that are within r by the shortest way.
+func (ix *Index) scan(out []int32, points []point, rows []int32, q *Query, r float64) []int32 {
 	n := len(out)
 	out = slices.Grow(out, len(points))[:n+len(points)]
-	x, y, skip, limit := q.X, q.Y, q.Skip, float64(q.Radius*q.Radius)
-	if ix.grid.Edges != Wrap && !q.Square {
-		for i := range points {
-			p := &points[i]
-			dx, dy := p.x-x, p.y-y
-			out[n] = p.row
-			n += one(float64(dx*dx)+float64(dy*dy) <= limit) & one(p.row != skip)
-		}
-		return out[:n]
-	}
+	x, y, limit := q.X, q.Y, r*r
 	width, height := math.Inf(1), math.Inf(1)
 	if ix.grid.Edges == Wrap {
-		width, height = float64(ix.grid.Width), float64(ix.grid.Height)
+		width, height = ix.size[0], ix.size[1]
 	}
-	for i := range points {
-		p := &points[i]
-		dx, dy := math.Abs(p.x-x), math.Abs(p.y-y)
+	for i, row := range rows[:len(points)] {
+		dx, dy := math.Abs(points[i].x-x), math.Abs(points[i].y-y)
 		if dx+dx > width {
 			dx = width - dx
 		}
@@ -175,8 +256,8 @@ func (ix *Index) scan(out []int32, points []point, q *Query) []int32 {
 		if q.Square {
 			inside = one(dx <= limit) & one(dy <= limit)
 		}
-		out[n] = p.row
-		n += inside & one(p.row != skip)
+		out[n] = row
+		n += inside & one(row != q.Skip)
 	}
 	return out[:n]
 }

@@ -5,83 +5,67 @@ import (
 	"slices"
 )
 
-// Pools groups rows by the cell they are in. Building it takes time in
-// proportion to the rows, however many cells there are. A pool is sorted by
-// key, so what is drawn from it does not depend on the order of rows.
+// Pools chains together the rows that are in one cell. Building it takes time
+// in proportion to the rows, however many cells there are.
 type Pools struct {
-	Of    []int32 // by cell: its pool, or the empty pool 0
-	Rows  []int32
-	pools []pool
-	homes []int32
+	Next  []int32 // by row: the next in its cell, or −1
+	Size  int     // rows in all
+	first []int32 // by cell: 1 + its first row
+	used  []int32 // the cells to clear, if that is quicker than clearing all
 }
 
-type pool struct{ start, size, cell int32 }
-
-// Build groups rows, whose cells and keys are cells[row] and keys[row].
-func (p *Pools) Build(g *Grid, rows, cells []int32, keys []uint64) {
-	if len(p.Of) != g.Cells() {
-		p.Of = make([]int32, g.Cells())
-	} else if len(p.Of) < 16*len(p.pools) {
-		clear(p.Of)
-	} else {
-		for _, old := range p.pools {
-			p.Of[old.cell] = 0
-		}
+// Build groups rows, whose cells are cells[row].
+func (p *Pools) Build(g *Grid, rows, cells []int32) {
+	if p.first == nil {
+		p.first = make([]int32, g.Cells())
+	} else if len(p.used) < p.Size {
+		clear(p.first)
 	}
-	p.pools, p.Rows, p.homes = sized(p.pools, len(rows)+1), sized(p.Rows, len(rows)), sized(p.homes, len(rows)+1)
-	of, pools, homes := p.Of, p.pools, p.homes[:len(rows)]
-	clear(pools)
-	last := int32(0)
-	for i, row := range rows {
-		cell := cells[row]
-		home := of[cell]
-		fresh := int32(one(home == 0))
-		last += fresh
-		home |= last & -fresh
-		of[cell], homes[i] = home, home
-		pools[home].cell = cell
-		pools[home].size++
+	for _, cell := range p.used {
+		p.first[cell] = 0
 	}
-	pools = pools[:last+1]
-	end := int32(0)
-	for i := range pools {
-		end += pools[i].size
-		pools[i].start = end
-	}
-	for i, home := range homes {
-		pools[home].start--
-		p.Rows[pools[home].start] = rows[i]
-	}
-	p.pools = pools
-
-	shared, n := p.homes, 0
-	for i := range pools {
-		shared[n] = int32(i)
-		n += one(pools[i].size > 1)
-	}
-	for _, home := range shared[:n] {
-		start, size := p.Span(home)
-		sortByKey(p.Rows[start:start+size], keys)
+	p.Next, p.Size, p.used = sized(p.Next, len(cells)), len(rows), p.used[:0]
+	chain(p.first, p.Next, rows, cells)
+	for i := 0; 32*len(rows) < len(p.first) && i < len(rows); i++ {
+		p.used = append(p.used, cells[rows[i]])
 	}
 }
 
-// Count returns the number of pools, the empty one included.
-func (p *Pools) Count() int { return len(p.pools) }
+//go:noinline
+func chain(first, next, rows, cells []int32) {
+	next = next[:len(cells)]
+	for _, row := range rows {
+		head := &first[cells[row]]
+		next[row], *head = *head-1, row+1
+	}
+}
 
-// Span returns where in Rows a pool lies.
-func (p *Pools) Span(pool int32) (start, size int32) { return p.pools[pool].start, p.pools[pool].size }
+// Find writes the first row in each of some cells, or −1, to firsts, and
+// returns the places of those that are not empty, in occupied.
+//
+//go:noinline
+func (p *Pools) Find(firsts, occupied, cells []int32) []int32 {
+	first, n := p.first, 0
+	firsts = firsts[:len(cells)]
+	for i, cell := range cells {
+		head := first[cell]
+		firsts[i], occupied[n] = head-1, int32(i)
+		n += int(uint32(-head) >> 31)
+	}
+	return occupied[:n]
+}
 
-func sortByKey(rows []int32, keys []uint64) {
-	if len(rows) > 6 {
+// Sorted appends a cell's rows, given the first, in the order of their keys.
+// What is drawn from them then does not depend on the order of rows.
+func (p *Pools) Sorted(out []int32, first int32, keys []uint64) []int32 {
+	start := len(out)
+	for row := first; row >= 0; row = p.Next[row] {
+		out = append(out, row)
+	}
+	if rows := out[start:]; len(rows) == 2 && keys[rows[0]] > keys[rows[1]] {
+		rows[0], rows[1] = rows[1], rows[0]
+	} else if len(rows) > 2 {
 		slices.SortFunc(rows, func(a, b int32) int { return cmp.Compare(keys[a], keys[b]) })
-		return
 	}
-	// Keys are random, so a branch on their order would be mispredicted half the time.
-	for i := 1; i < len(rows); i++ {
-		for j := i; j > 0; j-- {
-			a, b := rows[j-1], rows[j]
-			swap := (a ^ b) & -int32(one(keys[a] > keys[b]))
-			rows[j-1], rows[j] = a^swap, b^swap
-		}
-	}
+	return out
 }

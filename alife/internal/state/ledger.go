@@ -60,36 +60,55 @@ func (w *World) Transfer(verb Verb, quantity int, from, to Party, amounts []int6
 	ledger := &w.Ledgers[quantity]
 	switch {
 	case from.Realm == Globe:
-		held, room, in := w.Tables[to.Realm].Held[quantity], MaxHeld-ledger.Entities-ledger.Ground+ledger.Out, ledger.In
-		for i, row := range to.Rows[:len(amounts)] {
-			if in += amounts[i]; in > room {
-				return fmt.Errorf("the world would hold more than the limit of %s %s", Amount(MaxHeld), w.Quantities[quantity])
-			}
-			held[row] += amounts[i]
+		room := MaxHeld - ledger.Entities - ledger.Ground + ledger.Out - ledger.In
+		in := pour(w.Tables[to.Realm].Held[quantity], to.Rows, amounts, room)
+		if ledger.In += in; in > room {
+			return fmt.Errorf("the world would hold more than the limit of %s %s", Amount(MaxHeld), w.Quantities[quantity])
 		}
-		ledger.In = in
 	case to.Realm == Globe:
-		held, out := w.Tables[from.Realm].Held[quantity], int64(0)
-		for i, row := range from.Rows[:len(amounts)] {
-			a := min(amounts[i], held[row])
-			held[row] -= a
-			amounts[i] = a
-			out += a
-		}
-		ledger.Out += out
+		ledger.Out += drain(w.Tables[from.Realm].Held[quantity], from.Rows, amounts)
 	default:
-		givers, takers, into := w.Tables[from.Realm].Held[quantity], w.Tables[to.Realm].Held[quantity], to.Rows[:len(amounts)]
-		for i, row := range from.Rows[:len(amounts)] {
-			a := min(amounts[i], givers[row])
-			givers[row] -= a
-			takers[into[i]] += a
-			amounts[i] = a
-		}
+		hand(w.Tables[from.Realm].Held[quantity], w.Tables[to.Realm].Held[quantity], from.Rows, to.Rows, amounts)
 	}
 	if w.Flows && quantity == 0 {
 		w.noteFlows(verb, from, to, amounts)
 	}
 	return nil
+}
+
+// The three loops of Transfer are not inlined, so that the compiler keeps their variables in registers.
+//
+//go:noinline
+func pour(held []int64, rows []int32, amounts []int64, room int64) (in int64) {
+	for i, row := range rows[:len(amounts)] {
+		if in += amounts[i]; in > room {
+			break
+		}
+		held[row] += amounts[i]
+	}
+	return in
+}
+
+//go:noinline
+func drain(held []int64, rows []int32, amounts []int64) (out int64) {
+	for i, row := range rows[:len(amounts)] {
+		a := min(amounts[i], held[row])
+		held[row] -= a
+		amounts[i] = a
+		out += a
+	}
+	return out
+}
+
+//go:noinline
+func hand(givers, takers []int64, from, to []int32, amounts []int64) {
+	to = to[:len(amounts)]
+	for i, row := range from[:len(amounts)] {
+		a := min(amounts[i], givers[row])
+		givers[row] -= a
+		takers[to[i]] += a
+		amounts[i] = a
+	}
 }
 
 // Audit recounts every holder, between rules, and checks that each total is
@@ -119,14 +138,13 @@ func (w *World) Audit() error {
 
 // count returns the sum of held, and a number that is negative if any of it is.
 func count(held []int64) (sum, signs int64) {
-	for ; len(held) >= 8; held = held[8:] {
-		a, b, c, d, e, f, g, h := held[0], held[1], held[2], held[3], held[4], held[5], held[6], held[7]
-		sum += (a + b + c + d) + (e + f + g + h)
-		signs |= (a | b | c | d) | (e | f | g | h)
+	j := len(held)
+	for ; j >= 8; j -= 8 {
+		a, b, c, d, e, f, g, h := held[j-1], held[j-2], held[j-3], held[j-4], held[j-5], held[j-6], held[j-7], held[j-8]
+		sum, signs = sum+a+b+c+d+e+f+g+h, signs|a|b|c|d|e|f|g|h
 	}
-	for _, v := range held {
-		sum += v
-		signs |= v
+	for _, v := range held[:j] {
+		sum, signs = sum+v, signs|v
 	}
 	return sum, signs
 }

@@ -1,7 +1,9 @@
 package state
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/picoworld/picoworld/genome"
 )
@@ -39,9 +41,12 @@ func (c typed[T]) relay(capacity int32, blocks []block) {
 	*c.values = fresh
 }
 
+// alike is how many of the columns are the same for all the living in a herd.
+const alike = 2
+
 func (w *World) listColumns() {
 	w.columns = []column{
-		typed[int64]{&w.ID}, typed[uint64]{&w.Key}, typed[uint8]{&w.Type}, typed[uint8]{&w.Dead},
+		typed[uint8]{&w.Type}, typed[uint8]{&w.Dead}, typed[int64]{&w.ID}, typed[uint64]{&w.Key},
 		typed[int32]{&w.Cell}, typed[int32]{&w.Generation},
 	}
 	t := &w.Tables[Entities]
@@ -106,8 +111,10 @@ func (w *World) relay(capacity int32, blocks []block) {
 }
 
 // Copy makes each row of to the same as the matching row of from, in order.
-func (w *World) Copy(from, to []int32) {
-	for _, c := range w.columns {
+func (w *World) Copy(from, to []int32) { w.copyRows(w.columns, from, to) }
+
+func (w *World) copyRows(columns []column, from, to []int32) {
+	for _, c := range columns {
 		c.move(from, to)
 	}
 	if w.ByID {
@@ -117,20 +124,38 @@ func (w *World) Copy(from, to []int32) {
 	}
 }
 
-// Fell takes a living row out of the world; it stays readable until Settle.
-func (w *World) Fell(row int32) {
-	w.Dead[row] = 1
-	w.Fallen = append(w.Fallen, row)
-	if row < w.Nursery {
-		w.Herds[w.Type[row]].Fallen++
+// Fell takes living rows out of the world; they stay readable until Settle.
+func (w *World) Fell(rows ...int32) {
+	w.Fallen = append(w.Fallen, rows...)
+	for len(rows) > 0 {
+		t, n := w.run(rows)
+		for _, row := range rows[:n] {
+			w.Dead[row] = 1
+		}
+		if t >= 0 {
+			w.Herds[t].Fallen += int32(n)
+		}
+		rows = rows[n:]
 	}
 }
 
-// moves is Settle's scratch.
+// run returns the herd of the first of some rows, or −1 for the nursery, and
+// how many in succession are in it.
+func (w *World) run(rows []int32) (t, n int) {
+	t, start, size := -1, w.Nursery, w.Rows-w.Nursery
+	if rows[0] < w.Nursery {
+		t = int(w.Type[rows[0]])
+		start, size = w.Herds[t].Start, w.Herds[t].Size
+	}
+	for n < len(rows) && uint32(rows[n]-start) < uint32(size) {
+		n++
+	}
+	return t, n
+}
+
+// moves is Settle's scratch, by type.
 type moves struct {
-	from, to []int32
-	holes    [][]int32 // by type
-	newborn  [][]int32 // by type, counted from the nursery's start
+	holes, newborn [][]int32
 }
 
 // Settle ends a rule: the newborn join their herds, in the rows of the dead
@@ -139,69 +164,97 @@ func (w *World) Settle() {
 	if len(w.Fallen) == 0 && w.Rows == w.Nursery {
 		return
 	}
-	m := &w.moves
-	if m.holes == nil {
-		m.holes, m.newborn = make([][]int32, len(w.Herds)), make([][]int32, len(w.Herds))
-	}
-	for _, row := range w.Fallen {
-		if w.ByID && w.Find(w.ID[row]) == row {
+	for i := 0; w.ByID && i < len(w.Fallen); i++ {
+		if row := w.Fallen[i]; w.Find(w.ID[row]) == row {
 			w.forget(row)
 		}
-		if t := w.Type[row]; row < w.Nursery {
-			m.holes[t] = append(m.holes[t], row-w.Herds[t].Start)
-		}
 	}
-	for row := w.Nursery; row < w.Rows; row++ {
-		if t := w.Type[row]; w.Dead[row] == 0 {
-			m.newborn[t] = append(m.newborn[t], row-w.Nursery)
-		}
+	m := &w.moves
+	for w.sortMoves(); w.cramped(); w.sortMoves() {
+		w.Reserve(func(t int) int32 { return w.Herds[t].Size + int32(len(m.newborn[t])-len(m.holes[t])) })
 	}
-	w.makeRoom()
-	m.from, m.to = m.from[:0], m.to[:0]
 	for t := range w.Herds {
 		if len(m.holes[t])+len(m.newborn[t]) > 0 {
-			w.planMoves(&w.Herds[t], m.holes[t], m.newborn[t])
-			m.holes[t], m.newborn[t] = m.holes[t][:0], m.newborn[t][:0]
+			w.settle(t, m.holes[t], m.newborn[t])
 		}
 	}
-	w.Copy(m.from, m.to)
 	w.Rows, w.Fallen = w.Nursery, w.Fallen[:0]
 }
 
-// planMoves lists the moves that settle one herd. No row is both read and written.
-func (w *World) planMoves(h *Herd, holes, newborn []int32) {
+// sortMoves lists each herd's dead and living newborn.
+func (w *World) sortMoves() {
 	m := &w.moves
-	size := h.Size + int32(len(newborn)-len(holes))
-	for _, hole := range holes {
-		if hole < size {
-			m.to = append(m.to, h.Start+hole)
+	for t := range w.Herds {
+		m.holes[t], m.newborn[t] = m.holes[t][:0], m.newborn[t][:0]
+	}
+	for rows := w.Fallen; len(rows) > 0; {
+		t, n := w.run(rows)
+		if t >= 0 {
+			m.holes[t] = append(m.holes[t], rows[:n]...)
+		}
+		rows = rows[n:]
+	}
+	for row := w.Nursery; row < w.Rows; {
+		types, dead := w.Type[row:w.Rows], w.Dead[row:w.Rows]
+		n := 1
+		if row == w.Nursery && bytes.Count(types, types[:1]) == len(types) && bytes.IndexByte(dead, 1) < 0 {
+			n = len(types)
+		}
+		if dead[0] == 0 {
+			m.newborn[types[0]] = append(m.newborn[types[0]], w.Span(row, n)...)
+		}
+		row += int32(n)
+	}
+}
+
+func (w *World) cramped() bool {
+	for t := range w.Herds {
+		if h := &w.Herds[t]; h.Size+int32(len(w.moves.newborn[t])-len(w.moves.holes[t])) > h.Room {
+			return true
 		}
 	}
-	for row := h.Size; row < size; row++ {
-		m.to = append(m.to, h.Start+row)
-	}
-	for _, row := range newborn {
-		m.from = append(m.from, w.Nursery+row)
-	}
-	for row := h.Start + size; len(m.from) < len(m.to); row++ {
-		if w.Dead[row] == 0 {
-			m.from = append(m.from, row)
+	return false
+}
+
+// settle fills one herd's holes. No row is both read and written.
+func (w *World) settle(t int, holes, newborn []int32) {
+	h := &w.Herds[t]
+	old, end := h.Start+h.Size, h.Start+h.Size+int32(len(newborn)-len(holes))
+	from, to := newborn, holes
+	if end >= old {
+		to = append(holes, w.Span(old, int(end-old))...)
+		Fill(w.Type[old:end], uint8(t))
+	} else {
+		n := 0
+		for _, hole := range holes {
+			holes[n] = hole
+			n += int(uint32(hole-end) >> 31)
 		}
+		to, from = holes[:n], slices.Grow(newborn, int(old-end))
+		n, from = len(from), from[:len(from)+int(old-end)]
+		for i, dead := range w.Dead[end:old] {
+			from[n] = end + int32(i)
+			n += int(dead ^ 1)
+		}
+		from = from[:n]
 	}
-	h.Size, h.Fallen = size, 0
+	w.moves.holes[t], w.moves.newborn[t] = to, from // they may have grown
+	w.copyRows(w.columns[alike:], from, to)
+	clear(w.Dead[h.Start:end])
+	h.Size, h.Fallen = end-h.Start, 0
 	h.Version++
 }
 
-// makeRoom lays the herds out afresh if one is about to outgrow its rows.
-func (w *World) makeRoom() {
-	need := func(t int) int32 { return w.Herds[t].Size + int32(len(w.moves.newborn[t])-len(w.moves.holes[t])) }
-	cramped := false
-	for t, h := range w.Herds {
-		cramped = cramped || need(t) > h.Room
+// Span returns n consecutive rows, which must not be written to. Only one
+// goroutine may ask for rows beyond all that have been asked for.
+func (w *World) Span(first int32, n int) []int32 {
+	if end := int(first) + n; end > len(w.counting) {
+		w.counting = make([]int32, end+end/8)
+		for i := range w.counting {
+			w.counting[i] = int32(i)
+		}
 	}
-	if cramped {
-		w.Reserve(need)
-	}
+	return w.counting[first : int(first)+n : int(first)+n]
 }
 
 // Reserve gives each type room for at least need(type) rows.
@@ -219,7 +272,15 @@ func (w *World) Reserve(need func(t int) int32) {
 		start += h.Room
 	}
 	waiting := w.Rows - w.Nursery
-	w.relay(start+roomy(waiting), append(blocks, block{w.Nursery, start, waiting}))
+	blocks = append(blocks, block{w.Nursery, start, waiting})
+	for i, row := range w.Fallen {
+		b := blocks[len(w.Herds)]
+		if row < w.Nursery {
+			b = blocks[w.Type[row]]
+		}
+		w.Fallen[i] += b.to - b.from
+	}
+	w.relay(start+roomy(waiting), blocks)
 	w.Nursery, w.Rows = start, start+waiting
 	w.index()
 }

@@ -51,6 +51,7 @@ type World struct {
 	columns  []column
 	capacity int32
 	moves    moves
+	counting []int32
 }
 
 // Herd is the rows of one type.
@@ -86,6 +87,7 @@ func New(l *Layout) *World {
 		}
 	}
 	w.listColumns()
+	w.moves = moves{make([][]int32, len(l.Types)), make([][]int32, len(l.Types))}
 	w.Ledgers, w.Mail = make([]Ledger, len(l.Quantities)), make([][]Message, len(l.Queues))
 	if l.ByID {
 		w.RowOf = map[int64]int32{}
