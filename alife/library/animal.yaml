@@ -32,7 +32,7 @@ functions:
   consider(action, thing, rank): |
     if thing:
         pressing = rank + 3 if action != 'avoid' and within_reach(thing) else rank
-        if pressing > urgency:
+        if pressing > urgency or not target:
             intent = action
             target = thing
             urgency = pressing
