@@ -1,0 +1,61 @@
+summary: Foragers steered by small neural networks evolve from random wiring to seek berries
+# Berries and foragers are both held near a fixed number, so intake shows skill
+# alone. Compare it with the twins of `--control neutral`.
+ticks: 400
+every: 10
+params:
+  side: 48              # length of each edge
+  capacity: 150         # foragers that the world has room for
+  berries: 150          # berries at the start of each tick
+  sight: 4              # distance at which a forager sees a berry
+  child_cost: 2         # berries that it takes to make a child
+  hidden: 3             # units in a brain's hidden layer
+  mutation_rate: 0.01   # chance that a letter changes at birth
+world: {width: side, height: side, edges: wrap, mana: open}
+types:
+  forager:
+    count: capacity
+    genome: wiring
+    attributes:
+      heading: uniform(0, 2 * pi)
+      meal: 0           # what it ate this tick
+  berry:
+    count: berries
+    mana: 1
+    place: [uniform(0, side), uniform(0, side)]
+genomes:
+  wiring:
+    word: 4
+    mutation: mutation_rate
+    modules:
+      weights: {plugin: brain, with: {inputs: 2, hidden: hidden, outputs: 2}, min: -2, max: 2}
+rules:
+  - name: forage
+    for: forager
+    do: |
+      seen = nearest(near(berry, sight))
+      view = [0, 0]     # the berry's direction: ahead, and to the side
+      if seen: view = [cos(bearing(seen) - heading), sin(bearing(seen) - heading)]
+      action = think(view)
+      heading = (heading + 2 * action[0]) % (2 * pi)
+      pace = (1 + action[1]) / 2
+      move(pace * cos(heading), pace * sin(heading))
+      meal = devour(claim(near(berry, 0.5)))
+  - name: breed
+    for: forager
+    do: |
+      if mana >= child_cost:
+          burn(child_cost)
+          bud()
+  - name: crowd
+    for: forager
+    do: |
+      if chance(1 - capacity / len(every(forager))):
+          burn()
+          die('crowding')
+  - name: ripen
+    for: world
+    do: |
+      for _ in range(berries - len(every(berry))): spawn(berry)
+measures:
+  intake: mean([f.meal for f in every(forager)])

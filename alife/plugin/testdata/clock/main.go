@@ -1,0 +1,12 @@
+// This is picoworld with one more plug-in. A test builds it as a module of its own.
+package main
+
+import (
+	"github.com/picoworld/picoworld/alife/plugin"
+	"github.com/picoworld/picoworld/cmd/cli"
+)
+
+func main() {
+	plugin.Register(clock)
+	cli.Main()
+}
