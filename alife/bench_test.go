@@ -38,6 +38,10 @@ func BenchmarkRun(b *testing.B) {
 		{"foragers", "foragers", nil, 200},
 		{"wildwood", "wildwood", nil, 200},
 		{"village", "village", nil, 200},
+		{"flock", "../testdata/bench/flock.yaml", nil, 50},
+		{"lattice", "../testdata/bench/lattice.yaml", nil, 20},
+		{"epidemic", "../testdata/bench/epidemic.yaml", nil, 50},
+		{"gossip", "../testdata/bench/gossip.yaml", nil, 50},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			model := must(alife.Load(c.model))(b)

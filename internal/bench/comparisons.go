@@ -1,0 +1,103 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+)
+
+// comparison is one row of the report.
+type comparison struct {
+	name, measure, unit, aim string
+	pair                     func(*rig) (ours, baseline float64, err error)
+	figure                   func(ours, baseline float64) float64
+}
+
+func share(ours, baseline float64) float64   { return ours / baseline }
+func speedup(ours, baseline float64) float64 { return baseline / ours }
+
+const (
+	small = "wolfsheep --set side=25 --set initial_sheep=60 --set initial_wolves=40 --set regrowth=20 --set sheep_birth=0.2 --set wolf_birth=0.1"
+	huge  = "wolfsheep --set side=1000 --set initial_sheep=100000 --set initial_wolves=50000"
+	// vast holds 10 million animals at its peak, at the density of huge.
+	vast = "wolfsheep --set side=4750 --set initial_sheep=2256250 --set initial_wolves=1128125 --ticks 30"
+)
+
+func alone(model string, runs int) string {
+	return fmt.Sprintf("sweep %s --replicates %d --workers 1 --threads 1", model, runs)
+}
+
+func againstYardstick(size, model string, runs int, aim string) comparison {
+	return comparison{"wolfsheep " + size, "CPU a run, over the yardstick's", "ms", aim, func(r *rig) (float64, float64, error) {
+		ours, err := r.picoworld(alone(model, runs))
+		theirs, _, err2 := r.yardstick(size, runs)
+		return ours.cpu / float64(runs) * 1e3, theirs * 1e3, errors.Join(err, err2)
+	}, share}
+}
+
+func againstSLiM(side, runs int) comparison {
+	return comparison{fmt.Sprint("colony, side ", side), "Steps a second, over SLiM's", "ns", "10 or more", func(r *rig) (float64, float64, error) {
+		ours, err := r.picoworld(alone(fmt.Sprint("colony --set side=", side), runs))
+		theirs, err2 := slim(side)
+		return ours.cpu / ours.steps * 1e9, theirs * 1e9, errors.Join(err, err2)
+	}, speedup}
+}
+
+// inParallel compares the wall time of a command with a flag at 2 and at 1.
+func inParallel(name, line, aim string) comparison {
+	return comparison{name, "Speed, over that of one", "s", aim, func(r *rig) (float64, float64, error) {
+		two, err := r.picoworld(line + " 2")
+		one, err2 := r.picoworld(line + " 1")
+		return two.wall, one.wall, errors.Join(err, err2)
+	}, speedup}
+}
+
+// perStep compares the CPU time of an entity's step in two commands.
+func perStep(name, measure, line, baseline, aim string) comparison {
+	return comparison{name, measure, "ns", aim, func(r *rig) (float64, float64, error) {
+		a, err := r.picoworld(line)
+		b, err2 := r.picoworld(baseline)
+		return a.cpu / a.steps * 1e9, b.cpu / b.steps * 1e9, errors.Join(err, err2)
+	}, share}
+}
+
+func comparisons() []comparison {
+	all := []comparison{
+		againstYardstick("small", small, 3000, "0.87 or less"),
+		againstYardstick("large", "wolfsheep", 100, "0.68 or less"),
+		againstYardstick("huge", huge, 1, "0.73 or less"),
+		againstSLiM(100, 10),
+		againstSLiM(316, 1),
+		{"picoworld", "Million steps a second where the large yardstick makes 31", "ns", "15 or more", func(r *rig) (float64, float64, error) {
+			ours, err := r.picoworld(alone("picoworld", 3))
+			_, theirs, err2 := r.yardstick("large", 100)
+			return ours.cpu / ours.steps * 1e9, theirs * 1e9, errors.Join(err, err2)
+		}, func(ours, baseline float64) float64 { return 31 * baseline / ours }},
+		inParallel("two workers", "sweep wolfsheep --replicates 200 --threads 1 --workers", "1.8 or more"),
+		inParallel("two threads", "run "+huge+" --threads", "1.5 or more"),
+		perStep("10 million entities", "CPU a step, over that of huge", alone(vast, 1), alone(huge+" --ticks 30", 1), "1.5 or less"),
+		{"start-up", "Milliseconds for one tick of wolfsheep", "ms", "30 or less", func(r *rig) (float64, float64, error) {
+			ours, err := r.picoworld("run wolfsheep --ticks 1")
+			return ours.wall * 1e3, 0, err
+		}, func(ours, _ float64) float64 { return ours }},
+	}
+	for _, m := range []struct {
+		name, model string
+		side, ticks int
+	}{
+		{"flock", "testdata/bench/flock.yaml", 50, 100},
+		{"lattice", "testdata/bench/lattice.yaml", 100, 50},
+		{"epidemic", "testdata/bench/epidemic.yaml", 100, 100},
+		{"gossip", "testdata/bench/gossip.yaml", 60, 100},
+		{"foragers", "foragers", 40, 200},
+		{"wildwood", "wildwood", 50, 100},
+		{"village", "village", 40, 100},
+	} {
+		sized := func(side, runs int) string { return alone(fmt.Sprintf("%s --set side=%d --ticks %d", m.model, side, m.ticks), runs) }
+		all = append(all, perStep("scale: "+m.name, "CPU a step at 10 times the area, over that at 1", sized(m.side*316/100, 1), sized(m.side, 10), "1.3 or less"))
+	}
+	base := "picoworld --ticks 1000"
+	for _, table := range []string{"deaths", "diversity", "individuals", "phylogeny", "events", "frames", "checkpoints"} {
+		all = append(all, perStep("record "+table, "CPU, over picoworld without", alone(base+" --record "+table, 2), alone(base, 2), map[string]string{"phylogeny": "1.25 or less"}[table]))
+	}
+	return all
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/picoworld/picoworld/experiments/results"
+)
+
+// rig runs the programs that were built in its folder.
+type rig struct{ folder string }
+
+// timing is what one process took, in seconds, and what it printed.
+type timing struct {
+	cpu, wall float64
+	output    string
+}
+
+func timed(program string, args ...string) (timing, error) {
+	command, start := exec.Command(program, args...), time.Now()
+	out, err := command.CombinedOutput()
+	if err != nil {
+		return timing{}, fmt.Errorf("%s: %w: %s", filepath.Base(program), err, out)
+	}
+	return timing{(command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), time.Since(start).Seconds(), string(out)}, nil
+}
+
+// number returns the value that a program printed as name=value.
+func (t timing) number(name string) (float64, error) {
+	match := regexp.MustCompile(name + `=(\S+)`).FindStringSubmatch(t.output)
+	if match == nil {
+		return 0, fmt.Errorf("no %s in %q", name, t.output)
+	}
+	return strconv.ParseFloat(match[1], 64)
+}
+
+// work is a timed command, and how many times an entity took a tick in it.
+type work struct {
+	timing
+	steps float64
+}
+
+// picoworld runs a command line, with a row of the series at every tick, into a fresh folder.
+func (r *rig) picoworld(line string) (work, error) {
+	out := filepath.Join(r.folder, "results")
+	if err := os.RemoveAll(out); err != nil {
+		return work{}, err
+	}
+	t, err := timed(filepath.Join(r.folder, "picoworld"), append(strings.Fields(line), "--every", "1", "--no-report", "--out", out)...)
+	if err != nil {
+		return work{}, err
+	}
+	folder, err := results.Open(out)
+	if err != nil {
+		return work{}, err
+	}
+	rows, err := folder.Read("series", "tick", "births", "deaths")
+	if err != nil {
+		return work{}, err
+	}
+	first, err := folder.Read("series", folder.Manifest.Types...)
+	if err != nil {
+		return work{}, err
+	}
+	w, population := work{timing: t}, int64(0)
+	for i, tick := range rows.Columns[0].Ints {
+		if tick > 0 {
+			w.steps += float64(population)
+			population += rows.Columns[1].Ints[i] - rows.Columns[2].Ints[i]
+			continue
+		}
+		population = 0
+		for _, column := range first.Columns {
+			population += column.Ints[i]
+		}
+	}
+	return w, nil
+}
+
+// yardstick returns the baseline's seconds for a run, and for an animal's step.
+func (r *rig) yardstick(size string, runs int) (run, step float64, err error) {
+	t, err := timed(filepath.Join(r.folder, "yardstick"), "-size", size, "-runs", strconv.Itoa(runs))
+	if err != nil {
+		return 0, 0, err
+	}
+	ms, err := t.number("median_ms")
+	if err != nil {
+		return 0, 0, err
+	}
+	steps, err := t.number("steps")
+	return ms / 1e3, ms / 1e3 / steps, err
+}
+
+// slim returns SLiM's seconds for an individual's step in the colony model.
+func slim(side int) (float64, error) {
+	t, err := timed("slim", "-s", "1", "-d", fmt.Sprint("SIDE=", side), "testdata/bench/colony.slim")
+	if err != nil {
+		return 0, fmt.Errorf("%w (it needs SLiM 5 on PATH)", err)
+	}
+	cpu, err := t.number("cpu_s")
+	if err != nil {
+		return 0, err
+	}
+	steps, err := t.number("steps")
+	return cpu / steps, err
+}
