@@ -224,7 +224,7 @@ func (c *compiler) limit(inf *influence, path []string) {
 		}
 		inf.flag = c.column(state.Entities, "is "+name, state.None)
 		group.test = func(s *scope, of value) value {
-			return s.truth(s.numeric(&kernel.Load{Realm: state.Entities, Column: inf.flag, Of: of.ref}, of.reading()))
+			return s.truth(s.held(boolean, &kernel.Load{Realm: state.Entities, Column: inf.flag, Of: of.ref}, of.reading()))
 		}
 	}
 }

@@ -268,7 +268,7 @@ func (c *compiler) column(realm state.Realm, name string, blank float64) int {
 }
 
 var specials = [state.Specials]state.Column{
-	state.OffsetX: {Name: "(x)", Blank: 0.5}, state.OffsetY: {Name: "(y)", Blank: 0.5},
+	state.PositionX: {Name: "(x)", Blank: state.None}, state.PositionY: {Name: "(y)", Blank: state.None},
 	state.Index: {Name: "(index)", Blank: state.None}, state.Family: {Name: "(family)", Blank: state.None},
 	state.Clan: {Name: "(clan)", Blank: state.None}, state.Born: {Name: "(born)", Blank: state.None},
 	state.Offspring: {Name: "(offspring)"}, state.Parent: {Name: "(parent)", Blank: state.None},
@@ -292,8 +292,8 @@ func (c *compiler) special(s state.Special) int {
 
 // continuous makes entities keep their positions within cells.
 func (c *compiler) continuous() {
-	c.special(state.OffsetX)
-	c.special(state.OffsetY)
+	c.special(state.PositionX)
+	c.special(state.PositionY)
 }
 
 // bonded makes entities able to have links and contents.

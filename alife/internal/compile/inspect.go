@@ -57,7 +57,7 @@ func (in *Inspector) Values(code *modelfile.Code, realm state.Realm, values []fl
 		special := s.layout.Special
 		v := s.formula("a question", code, s.self, nil)
 		for i, column := range s.layout.Special {
-			if kept := in.exec.World.Special[i]; kept == state.Absent && column != special[i] && state.Special(i) > state.OffsetY {
+			if kept := in.exec.World.Special[i]; kept == state.Absent && column != special[i] && state.Special(i) > state.PositionY {
 				s.layout.Special = special
 				refuse(v.at, strings.Trim(specials[i].Name, "()")+" is not kept in this run; record individuals, or read it in a rule")
 			}

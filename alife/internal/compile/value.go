@@ -165,7 +165,10 @@ func (c *compiler) held(k kind, n kernel.Num, f facts) value {
 	}
 	v := value{kind: k, num: n, facts: f}
 	if k == boolean {
-		v.cond = kernel.NonZero{Of: n}
+		v.cond = &kernel.Compare{Relation: kernel.Equal, A: n, B: kernel.Const(1)}
+		if f.slots == 0 {
+			v.cond = kernel.NonZero{Of: n}
+		}
 	}
 	return v
 }

@@ -40,9 +40,10 @@ func (p Put) Apply(x *Exec, t *Turn) {
 			continue
 		}
 		if p.OnGround && !x.blocked(place) {
-			cx, cy, z := w.Grid.Split(place)
+			px, py := w.Grid.Centre(place)
+			_, _, z := w.Grid.Split(place)
 			w.Release(thing)
-			w.Place(thing, float64(cx)+0.5, float64(cy)+0.5, z)
+			w.Place(thing, px, py, z)
 			x.moved(x.span(thing, 1), w.Type[thing:thing+1])
 			x.carry(thing)
 			t.Done[i] = 1

@@ -36,26 +36,42 @@ func (b *Best) Rows(x *Exec, f *Frame, out []int32) ([]int32, bool) {
 			values = x.eval(b.Score, ch.Frame)
 		}
 		for lane, r := range ch.runs {
+			if values == nil {
+				ties[lane], out[lane] = lowestRank(draws[lane], ties[lane], out[lane], keys[r.from:r.to], ch.rows[r.from:r.to])
+				continue
+			}
 			best, bestTie, choice := scores[lane], ties[lane], out[lane]
 			for j := r.from; j < r.to; j++ {
-				score, tie := 0.0, keyed.Join(draws[lane], keys[j])
-				if values != nil {
-					score = values[j]
+				score := values[j]
+				if b.Race && score > 0 {
+					score = keyed.Exponential(keyed.Draw(keys[j], draws[lane])) / score
+				} else if b.Race {
+					continue
 				}
-				if b.Race {
-					if score == 0 {
-						continue
+				if score <= best {
+					if tie := keyed.Draw(keys[j], draws[lane]); score < best || tie <= bestTie {
+						best, bestTie, choice = score, tie, ch.rows[j]
 					}
-					score = keyed.Exponential(tie) / score
-				}
-				if score < best || score == best && tie <= bestTie {
-					best, bestTie, choice = score, tie, ch.rows[j]
 				}
 			}
 			scores[lane], ties[lane], out[lane] = best, bestTie, choice
 		}
 	}
 	return out, false
+}
+
+// lowestRank returns the lowest of best and the ranks of some keys under a draw, and its row.
+//
+//go:noinline
+func lowestRank(bits, best uint64, choice int32, keys []uint64, rows []int32) (uint64, int32) {
+	for j, row := range rows[:len(keys)] {
+		rank := keyed.Draw(keys[j], bits)
+		if rank <= best {
+			choice = row
+		}
+		best = min(best, rank)
+	}
+	return best, choice
 }
 
 func weights(x *Exec, weight Num, f *Frame) []float64 {

@@ -73,15 +73,15 @@ func inherit[T state.Scalar](column []T, parents, children []int32) {
 func (x *Exec) placeWith(others, rows []int32) {
 	w := x.World
 	inherit(w.Cell, others, rows)
-	inherit(w.Kept(state.OffsetX), others, rows)
-	inherit(w.Kept(state.OffsetY), others, rows)
+	inherit(w.Kept(state.PositionX), others, rows)
+	inherit(w.Kept(state.PositionY), others, rows)
 }
 
 // placeIn puts each new row at a uniform point of its cell or, if cells is
 // nil, of an open cell of the top layer.
 func (x *Exec) placeIn(cells, rows []int32) {
 	w := x.World
-	xs, ys, area := w.Kept(state.OffsetX), w.Kept(state.OffsetY), uint64(w.Grid.Width)*uint64(w.Grid.Height)
+	xs, ys, area := w.Kept(state.PositionX), w.Kept(state.PositionY), uint64(w.Grid.Width)*uint64(w.Grid.Height)
 	var open []int32
 	for i, row := range rows {
 		stream := keyed.Stream(w.Key[row])
@@ -98,8 +98,8 @@ func (x *Exec) placeIn(cells, rows []int32) {
 			}
 		}
 		if w.Cell[row] = cell; xs != nil {
-			// 24 bits, so that adding the cell's corner is exact.
-			xs[row], ys[row] = float64(stream.Next()>>40)/(1<<24), float64(stream.Next()>>40)/(1<<24)
+			xs[row], ys[row] = stream.Unit(), stream.Unit()
+			w.Shift(row)
 		}
 	}
 }

@@ -59,16 +59,6 @@ func (m Mask) count() int {
 	return n
 }
 
-// countIn returns how many of a range of lanes hold.
-func (m Mask) countIn(r pairs) int {
-	n := 0
-	for from := r.from; from < r.to; from = from&^63 + 64 {
-		word := m.word(from>>6<<3) >> (from & 63)
-		n += bits.OnesCount64(word << (64 - min(r.to-from, 64)))
-	}
-	return n
-}
-
 // pack sets the mask from a byte, 0 or 1, for each lane.
 func (m Mask) pack(flags []uint8) {
 	const collect = 0x0102040810204080 // multiplies bit 0 of each byte into the top byte

@@ -72,8 +72,9 @@ func (h *Handler) deliver(x *Exec) {
 		} else if mail[i].To < 0 || mail[i].To >= int64(w.Size(h.Realm)) {
 			continue
 		}
-		letters, senders[i] = append(letters, uint64(row)<<32|uint64(i)), x.sender(&mail[i])
+		letters, senders[i] = append(letters, uint64(row)<<32|uint64(i)), w.Find(mail[i].From)
 	}
+	x.recall(mail, letters, senders)
 	slices.Sort(letters)
 	// Each recipient's letters are now consecutive; next holds its oldest unread one.
 	next := x.ints.take(len(letters))[:0]
@@ -130,19 +131,26 @@ func (x *Exec) current(row int32) int32 {
 	return row
 }
 
-// sender returns the row of whoever sent m. One who is gone, or never was an
-// entity, gets a dead row for the length of the rule, with its id, type and position.
-func (x *Exec) sender(m *state.Message) int32 {
-	w := x.World
-	if row := w.Find(m.From); row >= 0 {
-		return row
+// recall gives each letter's sender that is gone, or never was an entity, a
+// dead row for the length of the rule, with its id, type and position.
+func (x *Exec) recall(mail []state.Message, letters []uint64, senders []int32) {
+	w, gone := x.World, 0
+	for _, letter := range letters {
+		gone += int(bit(senders[uint32(letter)] < 0))
 	}
-	row, err := w.Extend(1)
+	if gone == 0 {
+		return
+	}
+	row, err := w.Extend(gone)
 	x.check(err)
-	w.ID[row], w.Key[row], w.Type[row], w.Generation[row] = m.From, m.Key, m.FromType, 0
-	w.Place(row, m.X, m.Y, 0)
-	w.Fell(row)
-	return row
+	w.Fell(x.span(row, gone)...)
+	for _, letter := range letters {
+		if m, sender := &mail[uint32(letter)], &senders[uint32(letter)]; *sender < 0 {
+			w.ID[row], w.Key[row], w.Type[row], w.Generation[row] = m.From, m.Key, m.FromType, 0
+			w.Place(row, m.X, m.Y, 0)
+			*sender, row = row, row+1
+		}
+	}
 }
 
 // from returns a message with its sender filled in.
@@ -153,10 +161,9 @@ func (x *Exec) from(realm state.Realm, row int32) state.Message {
 	case state.Entities:
 		m.From, m.FromType = w.ID[row], w.Type[row]
 		m.X, m.Y = w.Position(row)
-		m.X, m.Y = w.Grid.Confine(m.X, w.Grid.Width), w.Grid.Confine(m.Y, w.Grid.Height)
 	case state.Ground:
-		cx, cy, _ := w.Grid.Split(row)
-		m.FromType, m.X, m.Y = state.GroundType, float64(cx)+0.5, float64(cy)+0.5
+		m.FromType = state.GroundType
+		m.X, m.Y = w.Grid.Centre(row)
 	default:
 	}
 	return m

@@ -29,6 +29,7 @@ func (m Move) Apply(x *Exec, t *Turn) {
 	w, p := x.World, x.Plan
 	if m.Gait == Wander && len(p.Barriers) == 0 && !p.Containers {
 		w.Grid.Wander(w.Cell, t.Actors, t.Draws(x, forOutcome))
+		w.Shift(t.Actors...)
 		state.Fill(t.Done, bit(w.Grid.Width*w.Grid.Height > 1))
 	} else if m.Gait == By && t.Call.Alone && len(p.Barriers) == 0 && w.Grid.Layers == 1 {
 		x.glide(t)
@@ -44,19 +45,16 @@ func (m Move) Apply(x *Exec, t *Turn) {
 func (x *Exec) glide(t *Turn) {
 	w, n := x.World, len(t.Actors)
 	g, xs, ys := w.Grid, x.floats.take(n), x.floats.take(n)
-	x.coordinates(xs, X, t.Actors, t.dense, true)
-	x.coordinates(ys, Y, t.Actors, t.dense, true)
-	Add.each(xs, xs, t.Nums[0])
-	Add.each(ys, ys, t.Nums[1])
-	width, height, offsetX, offsetY := float64(g.Width), float64(g.Height), w.Kept(state.OffsetX), w.Kept(state.OffsetY)
+	Add.each(xs, x.coordinates(xs, X, t.Actors, t.dense, true), t.Nums[0])
+	Add.each(ys, x.coordinates(ys, Y, t.Actors, t.dense, true), t.Nums[1])
+	width, height, allX, allY := float64(g.Width), float64(g.Height), w.Kept(state.PositionX), w.Kept(state.PositionY)
 	for i, row := range t.Actors {
 		px, py := xs[i], ys[i]
 		if !(px >= 0 && px < width && py >= 0 && py < height) {
 			x.mustBeFinite(row, px, py, 0)
 			px, py = g.Confine(px, g.Width), g.Confine(py, g.Height)
 		}
-		cx, cy := int32(px), int32(py)
-		w.Cell[row], offsetX[row], offsetY[row] = cy*g.Width+cx, px-float64(cx), py-float64(cy)
+		w.Cell[row], allX[row], allY[row] = int32(py)*g.Width+int32(px), px, py
 	}
 	state.Fill(t.Done, 1)
 }
@@ -132,6 +130,7 @@ func (x *Exec) wander(row int32, bits uint64) bool {
 	}
 	if n > 0 {
 		w.Cell[row] = open[keyed.Below(bits, uint64(n))]
+		w.Shift(row)
 	}
 	return n > 0
 }

@@ -59,8 +59,7 @@ func (x *Exec) placed(row int32, form Form) (px, py float64) {
 	if form == ByPoint {
 		return x.World.Position(row)
 	}
-	cx, cy, _ := x.World.Grid.Split(x.World.Cell[row])
-	return float64(cx) + 0.5, float64(cy) + 0.5
+	return x.World.Grid.Centre(x.World.Cell[row])
 }
 
 func (x *Exec) build(ix *index, spec *Indexing) {
@@ -71,9 +70,8 @@ func (x *Exec) build(ix *index, spec *Indexing) {
 		ix.pools.Build(w.Grid, rows, w.Cell)
 		return
 	}
-	xs, ys := x.floats.take(len(rows)), x.floats.take(len(rows))
-	x.coordinates(xs, X, rows, consecutive(rows), spec.Form == ByPoint)
-	x.coordinates(ys, Y, rows, consecutive(rows), spec.Form == ByPoint)
+	xs := x.coordinates(x.floats.take(len(rows)), X, rows, consecutive(rows), spec.Form == ByPoint)
+	ys := x.coordinates(x.floats.take(len(rows)), Y, rows, consecutive(rows), spec.Form == ByPoint)
 	ix.Build(w.Grid, rows, xs, ys, spec.Radius)
 }
 
@@ -130,6 +128,26 @@ func (n *Nearby) query() space.Query { return space.Query{Square: n.Form == ByCe
 
 func (c *cursor) aim(q *space.Query, lane int) {
 	q.X, q.Y, q.Radius, q.Skip = c.xs[lane], c.ys[lane], c.size[lane], c.centres[lane]
+}
+
+// Neighbours is the entities within Reach cells of a cell. Skip, if not nil, is left out.
+type Neighbours struct {
+	Indexing
+	Cell, Skip Ref
+	Reach      int32
+}
+
+func (n *Neighbours) open(x *Exec, f *Frame, c *cursor) {
+	c.index, c.skip = x.index(&n.Indexing), x.skipped(n.Skip, f)
+	c.centres, _ = x.rows(n.Cell, f)
+}
+
+func (n *Neighbours) fill(x *Exec, f *Frame, c *cursor) {
+	for ; c.lane < f.N && len(c.rows) < x.batch; c.lane++ {
+		c.cells = x.World.Grid.Around(c.cells[:0], c.centres[c.lane], n.Reach, -1)
+		c.rows = c.index.pools.AppendIn(c.rows, c.cells, c.skip[c.lane])
+		c.own(c.lane)
+	}
 }
 
 // Cellmates is the entities in a cell. Skip, if not nil, is left out.

@@ -75,9 +75,6 @@ func (s *Site) draws(x *Exec, f *Frame, number uint64) []uint64 {
 	return out
 }
 
-// The loops that matter most are functions of their own, and not inlined, so
-// that the compiler keeps their variables in registers.
-//
 //go:noinline
 func scramble(salt uint64, out, keys []uint64) {
 	for i, key := range keys[:len(out)] {

@@ -14,23 +14,17 @@ func (n Count) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	if len(s.Filters) == 0 && n.direct(x, f, out) {
 		return out
 	}
-	clear(out)
-	untested := min(len(s.Filters), 1) // the last filter is counted, not applied
+	defer x.release(x.mark())
+	counts, untested := filled(x.ints.take(f.N), 0), min(len(s.Filters), 1) // the last filter is counted, not applied
 	for ch := range s.chunks(x, f, untested) {
 		var mask Mask
 		if untested > 0 {
 			mask = x.test(s.Filters[len(s.Filters)-1], ch.Frame)
 		}
-		for owner, r := range ch.runs {
-			switch n := r.to - r.from; {
-			case mask == nil:
-				out[owner] += float64(n)
-			case n == ch.N:
-				out[owner] += float64(mask.count())
-			default:
-				out[owner] += float64(mask.countIn(r))
-			}
-		}
+		tally(counts, ch, mask)
+	}
+	for i, n := range counts {
+		out[i] = float64(n)
 	}
 	return out
 }
@@ -85,6 +79,10 @@ func (n *Reduce) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	state.Fill(out, [...]float64{Smallest: math.Inf(1), Largest: math.Inf(-1)}[n.Statistic])
 	for ch := range n.Set.chunks(x, f, 0) {
 		values := x.eval(n.Of, ch.Frame)
+		if n.Statistic <= Mean && ch.owners != nil {
+			addUp(out, counts, ch.owners, values)
+			continue
+		}
 		for i, r := range ch.runs {
 			out[i], counts[i], squares[i] = n.Statistic.add(values[r.from:r.to], out[i], counts[i], squares[i])
 		}
@@ -101,6 +99,16 @@ func (n *Reduce) Eval(x *Exec, f *Frame, out []float64) []float64 {
 		}
 	}
 	return out
+}
+
+// addUp is add for sums of short runs, whose ends are hard to predict.
+func addUp(totals, counts []float64, owners []int32, values []float64) {
+	for j, owner := range owners {
+		if v := values[j]; !math.IsNaN(v) {
+			totals[owner] += v
+			counts[owner]++
+		}
+	}
 }
 
 func (s Statistic) add(values []float64, total, count, squares float64) (float64, float64, float64) {

@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 
+	"github.com/picoworld/picoworld/alife/internal/space"
 	"github.com/picoworld/picoworld/alife/internal/state"
 )
 
@@ -182,22 +183,22 @@ func (c *Coordinate) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	defer x.release(x.mark())
 	rows, dense := x.rows(c.Of, f)
 	if c.Realm == state.Entities {
-		x.coordinates(out, c.Axis, rows, dense, true)
-	} else {
-		x.World.Grid.Coordinates(out, int(c.Axis), rows, nil)
+		return x.coordinates(out, c.Axis, rows, dense, true)
 	}
+	x.World.Grid.Coordinates(out, int(c.Axis), rows)
 	return out
 }
 
-// coordinates writes where entities are along an axis: exactly, or at their cells' centres.
-func (x *Exec) coordinates(out []float64, axis Axis, rows []int32, dense, exact bool) {
-	defer x.release(x.mark())
+// coordinates returns where entities are along an axis, exactly or at their
+// cells' centres, on the terms of Num.Eval.
+func (x *Exec) coordinates(out []float64, axis Axis, rows []int32, dense, exact bool) []float64 {
 	w := x.World
-	var offsets []float64
-	if exact && axis != Z && w.Special[state.OffsetX] != state.Absent {
-		offsets = gather(out, w.Kept(state.OffsetX+state.Special(axis)), rows, dense)
+	if exact && axis != Z && w.Special[state.PositionX] != state.Absent {
+		return gather(out, w.Kept(state.PositionX+state.Special(axis)), rows, dense)
 	}
-	w.Grid.Coordinates(out, int(axis), gather(x.ints.take(len(rows)), w.Cell, rows, dense), offsets)
+	defer x.release(x.mark())
+	w.Grid.Coordinates(out, int(axis), gather(x.ints.take(len(rows)), w.Cell, rows, dense))
+	return out
 }
 
 // Offset is To − From along X or Y, by the shortest way.
@@ -211,8 +212,13 @@ func (o *Offset) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	g := x.World.Grid
 	size := [...]int32{g.Width, g.Height}[o.Axis]
 	to, from := o.To.Eval(x, f, out), x.eval(o.From, f)
-	for i := range out {
-		out[i] = g.Shortest(to[i]-from[i], size)
+	if Subtract.each(out, to, from); g.Edges == space.Wrap {
+		half := float64(size) / 2
+		for i, d := range out {
+			if d > half || d < -half {
+				out[i] = g.Shortest(d, size)
+			}
+		}
 	}
 	return out
 }

@@ -63,6 +63,14 @@ func gather[T state.Scalar](out, column []T, rows []int32, dense bool) []T {
 	if dense {
 		return column[rows[0] : int(rows[0])+len(rows)]
 	}
+	return fetch(out, column, rows)
+}
+
+// The loops that matter most are functions of their own, and not inlined, so
+// that the compiler keeps their variables in registers.
+//
+//go:noinline
+func fetch[T state.Scalar](out, column []T, rows []int32) []T {
 	out = out[:len(rows)]
 	for i, row := range rows {
 		out[i] = column[row]

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/picoworld/picoworld/alife/internal/state"
 )
@@ -30,6 +31,7 @@ type Source interface {
 type cursor struct {
 	lane, at int // the next lane, and how far into its set
 	owners   []int32
+	cells    []int32
 	rows     []int32
 	run      []int32 // instead of owners and rows: consecutive elements, of the lane runOwner
 	runOwner int32
@@ -42,9 +44,18 @@ type cursor struct {
 
 // own gives the rows appended since the last call to a lane.
 func (c *cursor) own(lane int) {
-	for len(c.owners) < len(c.rows) {
-		c.owners = append(c.owners, int32(lane))
+	const stride = 8 // filling whole strides, past the end, saves most of a short loop's mispredictions
+	n := len(c.owners)
+	if cap(c.owners) < len(c.rows)+stride {
+		c.owners = slices.Grow(c.owners, len(c.rows)+stride-n)
 	}
+	l := int32(lane)
+	for owners := c.owners[:cap(c.owners)]; ; n += stride {
+		if *(*[stride]int32)(owners[n:]) = [stride]int32{l, l, l, l, l, l, l, l}; n+stride >= len(c.rows) {
+			break
+		}
+	}
+	c.owners = c.owners[:len(c.rows)]
 }
 
 // chunk is some pairs of a lane and an element.
@@ -69,6 +80,24 @@ func (c chunk) runs(yield func(owner int32, r pairs) bool) {
 			return
 		}
 		from = to
+	}
+}
+
+// tally adds to each lane's count its pairs in a chunk: all, or those that a mask holds for.
+func tally(counts []int32, c chunk, m Mask) {
+	switch {
+	case c.owners == nil && m == nil:
+		counts[c.owner] += int32(c.N)
+	case c.owners == nil:
+		counts[c.owner] += int32(m.count())
+	case m == nil:
+		for _, owner := range c.owners {
+			counts[owner]++
+		}
+	default:
+		for j, owner := range c.owners {
+			counts[owner] += int32(m.at(j))
+		}
 	}
 }
 
@@ -219,9 +248,7 @@ func (s *Set) write(x *Exec, f *Frame, into *kept) (from, to []int32) {
 	end := int32(len(into.rows))
 	for ch := range s.chunks(x, f, 0) {
 		into.add(x, ch.rows)
-		for owner, r := range ch.runs {
-			to[owner] += int32(r.to - r.from)
-		}
+		tally(to, ch, nil)
 	}
 	for i, n := range to {
 		from[i], to[i] = end, end+n

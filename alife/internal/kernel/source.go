@@ -194,16 +194,7 @@ func (s *Cells) fill(x *Exec, f *Frame, c *cursor) {
 		if s.SkipsOwn {
 			skip = centre
 		}
-		if k == 1 && g.Layers == 1 {
-			if !s.SkipsOwn {
-				c.rows = append(c.rows, centre)
-			}
-			for _, delta := range g.Adjacent(centre) {
-				c.rows = append(c.rows, centre+delta)
-			}
-		} else {
-			c.rows = g.Block(c.rows, centre, k, k, skip)
-		}
+		c.rows = g.Around(c.rows, centre, k, skip)
 		c.own(c.lane)
 	}
 }

@@ -85,30 +85,29 @@ func (g *Grid) Split(cell int32) (x, y, z int32) {
 	return cell - row*g.Width, row - z*g.Height, z
 }
 
-// Coordinates writes the column (axis 0), row (1) or layer (2) of each cell,
-// plus its offset. With no offsets, columns and rows are those of the centres.
-func (g *Grid) Coordinates(out []float64, axis int, cells []int32, offsets []float64) {
-	if out = out[:len(cells)]; offsets == nil {
-		offsets = out
-		for i := range out {
-			out[i] = [3]float64{0.5, 0.5, 0}[axis]
-		}
-	}
-	offsets = offsets[:len(cells)]
+// Centre returns the middle of a cell.
+func (g *Grid) Centre(cell int32) (x, y float64) {
+	cx, cy, _ := g.Split(cell)
+	return float64(cx) + 0.5, float64(cy) + 0.5
+}
+
+// Coordinates writes the x (axis 0) or y (1) of each cell's centre, or its layer (2).
+func (g *Grid) Coordinates(out []float64, axis int, cells []int32) {
+	out = out[:len(cells)]
 	width, perWidth := g.Width, g.perWidth
 	switch {
 	case axis == 0:
 		for i, cell := range cells {
-			out[i] = float64(cell-divide(cell, perWidth)*width) + offsets[i]
+			out[i] = float64(cell-divide(cell, perWidth)*width) + 0.5
 		}
-	case axis == 1 && g.Layers == 1:
+	case axis == 1:
 		for i, cell := range cells {
-			out[i] = float64(divide(cell, perWidth)) + offsets[i]
+			row := divide(cell, perWidth)
+			out[i] = float64(row-divide(row, g.perHeight)*g.Height) + 0.5
 		}
 	default:
 		for i, cell := range cells {
-			_, y, z := g.Split(cell)
-			out[i] = float64([2]int32{y, z}[axis-1]) + offsets[i]
+			out[i] = float64(divide(divide(cell, perWidth), g.perHeight))
 		}
 	}
 }
@@ -163,11 +162,10 @@ func (g *Grid) Block(out []int32, centre, k, depth, skip int32) []int32 {
 	x, y, z := g.Split(centre)
 	columns, rows := g.spans(x-k, x+k, g.Width), g.spans(y-k, y+k, g.Height)
 	for layer := max(z-depth, 0); layer <= min(z+depth, g.Layers-1); layer++ {
-		for _, ys := range rows {
+		for _, ys := range &rows {
 			for row := ys.lo; row <= ys.hi; row++ {
 				first := g.Cell(0, row, layer)
-				for _, xs := range columns {
-					out = slices.Grow(out, int(xs.hi-xs.lo+1))
+				for _, xs := range &columns {
 					for cell := first + xs.lo; cell <= first+xs.hi; cell++ {
 						if cell != skip {
 							out = append(out, cell)
@@ -180,10 +178,29 @@ func (g *Grid) Block(out []int32, centre, k, depth, skip int32) []int32 {
 	return out
 }
 
+// Around is Block within k cells on every axis. Skip is the centre, or −1.
+func (g *Grid) Around(out []int32, centre, k, skip int32) []int32 {
+	if k != 1 || g.Layers > 1 {
+		return g.Block(out, centre, k, k, skip)
+	}
+	if centre != skip {
+		out = append(out, centre)
+	}
+	n, adjacent := len(out), g.Adjacent(centre)
+	out = slices.Grow(out, len(adjacent))[:n+len(adjacent)]
+	for i, delta := range adjacent {
+		out[n+i] = centre + delta
+	}
+	return out
+}
+
 // Shortest returns the difference d along an axis of the given size by the
 // shortest way.
 func (g *Grid) Shortest(d float64, size int32) float64 {
 	if s := float64(size); g.Edges == Wrap && math.Abs(d)+math.Abs(d) > s {
+		if math.Abs(d) <= s {
+			return d - math.Copysign(s, d)
+		}
 		return math.Remainder(d, s)
 	}
 	return d

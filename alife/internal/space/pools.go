@@ -40,6 +40,18 @@ func chain(first, next, rows, cells []int32) {
 	}
 }
 
+// AppendIn appends the rows in some cells, other than skip.
+func (p *Pools) AppendIn(out, cells []int32, skip int32) []int32 {
+	for _, cell := range cells {
+		for row := p.first[cell] - 1; row >= 0; row = p.Next[row] {
+			if row != skip {
+				out = append(out, row)
+			}
+		}
+	}
+	return out
+}
+
 // Find writes the first row in each of some cells, or −1, to firsts, and
 // returns the places of those that are not empty, in occupied.
 //

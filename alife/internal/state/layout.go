@@ -92,8 +92,8 @@ type Special uint8
 
 // The special columns.
 const (
-	OffsetX Special = iota // within the cell
-	OffsetY
+	PositionX Special = iota // exactly; Cell always agrees
+	PositionY
 	Index // among the founders of its type
 	Family
 	Clan // which given group of founders it descends from

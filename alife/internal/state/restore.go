@@ -153,8 +153,14 @@ func (r *restorer) identities() {
 	r.require(!r.ByID || len(r.RowOf) == r.Population(), "ids")
 	for row := range r.Living {
 		r.require(r.Cell[row] >= 0 && int(r.Cell[row]) < r.Grid.Cells() && r.ID[row] >= 0 && r.ID[row] < r.NextID, "places and ids")
-		for _, offsets := range [2][]float64{r.Kept(OffsetX), r.Kept(OffsetY)} {
-			r.require(offsets == nil || offsets[row] >= 0 && offsets[row] < 1, "places")
+		if r.err != nil {
+			return
+		}
+		cx, cy, z := r.Grid.Split(r.Cell[row])
+		if x, y := r.Position(row); math.IsNaN(x) { // it was saved by a model that kept only cells
+			r.Place(row, float64(cx)+0.5, float64(cy)+0.5, z)
+		} else {
+			r.require(math.Floor(x) == float64(cx) && math.Floor(y) == float64(cy), "places")
 		}
 		for i, used := range r.Genes {
 			if used && r.Genotype[i][row] != nil {

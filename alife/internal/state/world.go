@@ -1,6 +1,7 @@
 package state
 
 import (
+	"math"
 	"slices"
 
 	"github.com/picoworld/picoworld/alife/internal/lineage"
@@ -161,20 +162,35 @@ func (w *World) Kept(s Special) []float64 {
 // Position returns where an entity is. In a model that only ever asks which
 // cell things are in, they stand at its centre.
 func (w *World) Position(row int32) (x, y float64) {
-	cx, cy, _ := w.Grid.Split(w.Cell[row])
-	if w.Special[OffsetX] == Absent {
-		return float64(cx) + 0.5, float64(cy) + 0.5
+	if w.Special[PositionX] != Absent {
+		return w.Kept(PositionX)[row], w.Kept(PositionY)[row]
 	}
-	return float64(cx) + w.Kept(OffsetX)[row], float64(cy) + w.Kept(OffsetY)[row]
+	return w.Grid.Centre(w.Cell[row])
 }
 
 // Place puts an entity at a point inside the world, in layer z.
 func (w *World) Place(row int32, x, y float64, z int32) {
-	cx, cy := int32(x), int32(y)
-	w.Cell[row] = w.Grid.Cell(cx, cy, z)
-	if w.Special[OffsetX] != Absent {
-		w.Kept(OffsetX)[row], w.Kept(OffsetY)[row] = x-float64(cx), y-float64(cy)
+	w.Cell[row] = w.Grid.Cell(int32(x), int32(y), z)
+	if w.Special[PositionX] != Absent {
+		w.Kept(PositionX)[row], w.Kept(PositionY)[row] = x, y
 	}
+}
+
+// Shift brings entities that have changed cell to the same point of their new one.
+func (w *World) Shift(rows ...int32) {
+	xs, ys := w.Kept(PositionX), w.Kept(PositionY)
+	for i := 0; xs != nil && i < len(rows); i++ {
+		row := rows[i]
+		cx, cy, _ := w.Grid.Split(w.Cell[row])
+		xs[row], ys[row] = shifted(xs[row], cx), shifted(ys[row], cy)
+	}
+}
+
+func shifted(v float64, cell int32) float64 {
+	if v = float64(cell) + (v - float64(int32(v))); int32(v) == cell {
+		return v
+	}
+	return math.Nextafter(v, 0) // the sum was rounded up into the next cell
 }
 
 // Find returns the row of the entity with an id, or −1.
