@@ -72,15 +72,15 @@ func TestMODESMatchesAFullCensus(t *testing.T) {
 }
 
 func TestAMullerPlotAccountsForEveryone(t *testing.T) {
-	dir := evolve(t, 80)
+	dir := evolve(t, 60) // short enough for every tick to be a sample
 	data := must(open(t, dir).Plot(analysis.Request{Kind: "muller"}))(t).Data
-	counted, last := make([]int64, 81), map[int64]int64{}
+	counted, last := make([]int64, 61), map[int64]int64{}
 	for i, tick := range data.Column("tick").Ints {
 		counted[tick] += data.Column("count").Ints[i]
 		last[data.Column("entity").Ints[i]] = tick
 	}
 	wantInts(t, must(must(results.Open(dir))(t).Read("series", "cell"))(t), "cell", counted...)
-	if delete(last, table.NullInt); slices.Min(slices.Collect(maps.Values(last))) == 80 {
+	if delete(last, table.NullInt); slices.Min(slices.Collect(maps.Values(last))) == 60 {
 		t.Error("no lineage dies out, so those that did are missing")
 	}
 }
