@@ -3,6 +3,8 @@ package experiments
 import (
 	"context"
 	"errors"
+	"iter"
+	"slices"
 	"time"
 
 	"github.com/picoworld/picoworld/alife/table"
@@ -58,14 +60,19 @@ func (p *Plan) Estimate(ctx context.Context, dir string, o Options) (*Estimate, 
 	wanted, todo := p.pending(folder, o.Shard)
 	workers, threads := o.share(todo.Runs)
 	e := &Estimate{Runs: todo.Runs, Skipped: todo.Skipped, Workers: workers}
-	tried := min(trials, todo.Runs)
-	var seconds, bytes float64
-	for j := range p.jobs(spread(wanted, todo.Runs, tried), threads) {
-		s, b, err := p.try(ctx, j)
-		if err != nil {
-			return nil, err
-		}
-		seconds, bytes = seconds+s/float64(tried), bytes+b/float64(tried)
+	if todo.Runs == 0 {
+		return e, nil
+	}
+	try := func(count int) (float64, float64, error) {
+		return p.try(ctx, p.jobs(spread(wanted, todo.Runs, min(count, todo.Runs)), threads))
+	}
+	seconds, bytes, err := try(trials)
+	if more := int(min(trialTime.Seconds()/seconds, 1000)); err == nil && more > trials {
+		// Among a few short runs, making buffers and the files' footers count for too much.
+		seconds, bytes, err = try(more)
+	}
+	if err != nil {
+		return nil, err
 	}
 	rounds := (todo.Runs + workers - 1) / workers
 	e.Time = time.Duration(min(seconds*float64(rounds)*float64(time.Second), 1<<62))
@@ -97,41 +104,42 @@ func (c *counter) Write(data []byte) (int, error) {
 }
 
 // outcomeBytes is about what a value in runs takes.
-const outcomeBytes = 6
+const outcomeBytes = 4
 
-// try returns the seconds and bytes that a whole run would take.
-func (p *Plan) try(ctx context.Context, j job) (seconds, bytes float64, err error) {
-	var written, empty counter
+// try returns the mean seconds and bytes that whole runs would take.
+func (p *Plan) try(ctx context.Context, jobs iter.Seq[job]) (seconds, bytes float64, err error) {
+	var written, saved counter
 	var writers []*results.Writer
 	for _, schema := range p.schemas[1:] {
 		writers = append(writers, results.NewWriter(&written, schema))
-		if err := results.NewWriter(&empty, schema).Close(); err != nil {
+	}
+	s, l := p.newSimulator(), new(labeller)
+	var runs, tried, whole float64 // the last two count ticks
+	for j := range jobs {
+		trial, cancel := context.WithTimeout(ctx, trialTime)
+		began := time.Now()
+		o, err := s.stream(trial, j, func(i int, rows *table.Rows) error { return writers[i].Write(l.label(j.run, rows)) })
+		cancel()
+		done := float64(o.ticks - p.firstTick() + 1)
+		due := done
+		if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+			due, err = float64(p.e.Ticks-p.firstTick()+1), nil
+		}
+		runs, tried, whole, seconds = runs+1, tried+done, whole+due, seconds+time.Since(began).Seconds()*due/done
+		if err == nil && o.status != results.Failed && slices.Contains(p.e.Record, store.Checkpoints) {
+			err = s.world.Save(&saved)
+		}
+		if err != nil {
 			return 0, 0, err
 		}
-	}
-	trial, cancel := context.WithTimeout(ctx, trialTime)
-	defer cancel()
-	s, began := p.newSimulator(), time.Now()
-	var l labeller
-	var writing time.Duration // mostly making buffers, which a sweep does once
-	o, err := s.stream(trial, j, func(i int, rows *table.Rows) error {
-		defer func(from time.Time) { writing += time.Since(from) }(time.Now())
-		return writers[i].Write(l.label(j.run, rows))
-	})
-	seconds, scale := (time.Since(began) - writing).Seconds(), 1.0
-	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
-		scale, err = float64(p.e.Ticks-p.firstTick()+1)/float64(o.ticks-p.firstTick()+1), nil
 	}
 	for _, w := range writers {
 		err = errors.Join(err, w.Close())
 	}
-	bytes = max(float64(written-empty), 0)*scale + float64(outcomeBytes*len(p.schemas[0]))
-	if p.e.Record[len(p.e.Record)-1] == store.Checkpoints && o.status != results.Failed {
-		var saved counter
-		err = errors.Join(err, s.world.Save(&saved))
-		if bytes += float64(saved); p.e.CheckpointEvery > 0 {
-			bytes += float64(saved) * float64((p.e.Ticks-p.firstTick())/p.e.CheckpointEvery)
-		}
+	checkpoints := 1.0
+	if p.e.CheckpointEvery > 0 {
+		checkpoints += whole / runs / float64(p.e.CheckpointEvery)
 	}
-	return seconds * scale, bytes, err
+	bytes = float64(written)*whole/tried + float64(saved)*checkpoints
+	return seconds / runs, bytes/runs + float64(outcomeBytes*len(p.schemas[0])), err
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -214,6 +216,26 @@ func TestRowsThatOutgrowMemoryComeBackWhole(t *testing.T) {
 	}
 	if problems := verify(t, dir, 2); problems != "" {
 		t.Error(problems)
+	}
+}
+
+func TestTheEstimateOfDiskIsCloseAndWritesNothing(t *testing.T) {
+	e, dir := load(t, small+"ticks: 60\nreplicates: 8\nsample_every: 1\nrecord: individuals"), filepath.Join(t.TempDir(), "out")
+	estimate, err := plan(t, e).Estimate(t.Context(), dir, Options{})
+	must(t, err)
+	if _, err := os.Stat(dir); err == nil {
+		t.Error("the folder was made")
+	}
+	runIn(t, dir, e, Options{})
+	parts, _ := filepath.Glob(filepath.Join(dir, "*", "*.parquet"))
+	size := int64(0)
+	for _, path := range parts {
+		info, err := os.Stat(path)
+		must(t, err)
+		size += info.Size()
+	}
+	if estimate.Runs != 8 || estimate.Bytes < size/2 || estimate.Bytes > size*2 {
+		t.Errorf("%+v for %d bytes", estimate, size)
 	}
 }
 

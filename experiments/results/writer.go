@@ -16,12 +16,15 @@ const (
 	// groupRows and groupBytes end a row group, which is held in memory until then.
 	groupRows  = 1 << 16
 	groupBytes = 8 << 20
-	pageBytes  = 64 << 10
+	pageBytes  = 32 << 10
 	// chunkRows values of 24 bytes are converted at a time, within the first-level cache.
 	chunkRows = 512
 	// sampleRows choose each column's encoding.
 	sampleRows = 2048
 )
+
+// pagePool holds a row group's pages in chunks of one size, so a sweep's memory levels off within its first part.
+var pagePool = parquet.NewChunkBufferPool(8 << 10)
 
 // Writer writes one Parquet file by column, in bounded memory. In nullable
 // columns it stores table's stand-ins for null as nulls.
@@ -47,7 +50,7 @@ func (w *Writer) start(sample *table.Rows) error {
 		group.Group[f.Name] = node(&sample.Columns[i])
 	}
 	w.file = parquet.NewWriter(w.out, parquet.NewSchema("picoworld", group),
-		parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(pageBytes))
+		parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(pageBytes), parquet.ColumnPageBuffers(pagePool))
 	head := w.head
 	w.head = nil
 	return w.write(head)
@@ -57,7 +60,13 @@ func (w *Writer) start(sample *table.Rows) error {
 // the best encoding. For wolfsheep's ledger_in it takes 1.1 bytes and 11 ns a
 // value, against 3.0 and 34 for deltas; for ledger_out, 7.0 and 100 against 3.6 and 17.
 func repetitive[T cmp.Ordered](values []T) bool {
-	return len(values) >= sampleRows && len(slices.Compact(slices.Sorted(slices.Values(values[:sampleRows])))) <= sampleRows/4
+	if len(values) < sampleRows {
+		return false
+	}
+	var sample [sampleRows]T
+	copy(sample[:], values)
+	slices.Sort(sample[:])
+	return len(slices.Compact(sample[:])) <= sampleRows/4
 }
 
 func node(c *table.Column) parquet.Node {

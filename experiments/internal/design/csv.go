@@ -122,7 +122,7 @@ func (c CSV) checkHeader(cells []string) error {
 			return fmt.Errorf("the names are separated by %ss: give separator: %s (or --separator %[2]s)", name, name)
 		}
 	}
-	return fmt.Errorf("the first row must hold only parameter names, so delete any title or note above them: %w", err)
+	return fmt.Errorf("%w\nThe first row must hold only parameter names: delete any title or note above it, and any other column", err)
 }
 
 func (c CSV) row(names, cells []string) ([]string, error) {

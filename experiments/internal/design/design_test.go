@@ -196,7 +196,7 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		"a;größe\n0,5;2\n":          "separator: semicolon",
 		"\"a\";\"größe\"\n0,5;2\n":  "separator: semicolon",
 		utf16:                       "separator: tab",
-		"My design,\n" + clean:      "line 1: the first row must hold only parameter names",
+		"My design,\n" + clean:      "delete any title",
 		"0.5 2\n1 30\n":             "add a header",
 		",a\n0,0.5\n":               "index=False",
 		"a,größe\n0,5,2\n":          "line 2: there are 3 values for 2 names",

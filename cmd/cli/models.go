@@ -1,0 +1,149 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/picoworld/picoworld/alife"
+	"github.com/picoworld/picoworld/experiments"
+)
+
+func newTable(out io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(out, 0, 0, 2, ' ', 0) }
+
+func modelsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "models",
+		Short:   "List the built-in models and experiments",
+		Example: "  picoworld models",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			w := newTable(cmd.OutOrStdout())
+			fmt.Fprintln(w, "Models:")
+			for _, name := range alife.Builtins() {
+				model, err := alife.Load(name)
+				if err != nil {
+					return err
+				}
+				fmt.Fprintf(w, "  %s\t%s\n", name, model.Summary())
+			}
+			fmt.Fprintln(w, "\nExperiments:")
+			for _, name := range experiments.Builtins() {
+				text, _ := experiments.Builtin(name)
+				comment, _, _ := strings.Cut(text, "\n")
+				fmt.Fprintf(w, "  %s\t%s\n", name, strings.TrimPrefix(comment, "# "))
+			}
+			return w.Flush()
+		},
+	}
+}
+
+func newCommand() *cobra.Command {
+	var from string
+	cmd := &cobra.Command{
+		Use:     "new FILE",
+		Short:   "Start a model or an experiment from a copy of a built-in",
+		Example: "  picoworld new mine.yaml\n  picoworld new hunt.yaml --from wolfsheep\n  picoworld new study.yaml --from demo",
+		Args:    takes(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			next := "sweep"
+			text, ok := experiments.Builtin(from)
+			if !ok {
+				if !slices.Contains(alife.Builtins(), from) {
+					return badInputf("there is no built-in named %q%s", from, suggest(from, builtins()))
+				}
+				model, err := alife.Load(from)
+				if err != nil {
+					return err
+				}
+				text, next = model.Source().Text, "run"
+			}
+			if err := createFile(args[0], text); err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. Edit it, then try: picoworld %s %s\n", args[0], next, experiments.ShellQuote(args[0]))
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&from, "from", "picoworld", "`NAME` of the built-in to copy")
+	completeFlag(cmd, "from", builtins)
+	return cmd
+}
+
+func createFile(path, text string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return badInput(err)
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return badInputf("%s exists already: choose another name", path)
+	} else if err != nil {
+		return badInput(err)
+	}
+	_, err = io.WriteString(file, text)
+	return errors.Join(err, file.Close())
+}
+
+func checkCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "check FILE",
+		Short:             "Check a model or an experiment without running it",
+		Example:           "  picoworld check wolfsheep\n  picoworld check demo",
+		Args:              takes(1, 1),
+		ValidArgsFunction: completes(builtins),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			e, err := experiments.Load(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			plan, err := e.Plan()
+			if err != nil {
+				return err
+			}
+			if err := plan.Check(cmd.Context()); err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.OutOrStdout(), "%s is ok: %s\n", args[0], describePlan(e, plan))
+			return nil
+		},
+	}
+}
+
+func describeCommand() *cobra.Command {
+	var set []string
+	cmd := &cobra.Command{
+		Use:               "describe MODEL",
+		Short:             "Describe a model as Markdown, in the order of the ODD protocol",
+		Example:           "  picoworld describe wolfsheep --set side=50",
+		Args:              takes(1, 1),
+		ValidArgsFunction: completes(alife.Builtins),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			e, err := experiments.Load(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+			if err := assign("--set", set, map[string]bool{}, e.Fix); err != nil {
+				return err
+			}
+			plan, err := e.Plan()
+			if err != nil {
+				return err
+			}
+			text, err := plan.Describe()
+			if err == nil {
+				_, err = io.WriteString(cmd.OutOrStdout(), text)
+			}
+			return err
+		},
+	}
+	declareSet(cmd, &set)
+	return cmd
+}

@@ -1,0 +1,233 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/picoworld/picoworld/experiments"
+	"github.com/picoworld/picoworld/experiments/results"
+)
+
+type sweepFlags struct {
+	runFlags
+	vary                                 []string
+	replicates, samples, workers, shards *whole
+	design, control, shard               string
+	points                               experiments.PointsFile
+	paired, slurm, dryRun                bool
+}
+
+func sweepCommand() *cobra.Command {
+	var flags sweepFlags
+	cmd := &cobra.Command{
+		Use:   "sweep [EXPERIMENT | MODEL | DIR]",
+		Short: "Run a model over parameter values and replicates",
+		Long: `Run an experiment (by default the demo), or a model over the values given here.
+Flags override the file.
+
+The same command with the same --out resumes a folder, and so does the folder's
+own name in place of the experiment. More values or replicates extend it.
+
+With --slurm, whatever follows -- goes to sbatch.`,
+		Example: `  picoworld sweep
+  picoworld sweep wolfsheep --vary sheep_birth=0.1,0.2,0.4 --vary regrowth=5:30:5 --replicates 10
+  picoworld sweep wolfsheep --design saltelli --samples 64 --vary sheep_birth=0.1:0.5 --vary regrowth=5:30:integer
+  picoworld sweep wolfsheep --replicates 1e5 --dry-run
+  picoworld sweep demo --replicates 100 --out results/big --slurm --dry-run -- --time=4:00:00`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if dash := cmd.ArgsLenAtDash(); flags.slurm && dash >= 0 {
+				args = args[:dash]
+			}
+			return takes(0, 1)(cmd, args)
+		},
+		ValidArgsFunction: completes(builtins),
+		RunE:              flags.sweep,
+	}
+	flags.declare(cmd)
+	return cmd
+}
+
+func (f *sweepFlags) declare(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&f.vary, "vary", nil, "vary a parameter: `NAME=VALUES` with a,b,c or from:to:step or from:to:count:log; may be repeated")
+	f.replicates = wholeFlag(cmd, "replicates", 1, "runs at each point")
+	f.runFlags.declare(cmd)
+	flags.StringVar(&f.design, "design", "", "`KIND` of design: grid, or latin, saltelli or morris over ranges written from:to")
+	f.samples = wholeFlag(cmd, "samples", 1, "size of a sampled design")
+	flags.StringVar(&f.points.Path, "points", "", "take the points from the rows of a CSV `FILE`")
+	flags.StringVar(&f.points.Separator, "separator", "", "`WORD` for what separates that file's values: comma, semicolon, tab or space")
+	flags.BoolVar(&f.paired, "paired", false, "share seeds between points")
+	flags.StringVar(&f.control, "control", "", "with `neutral`, give each run a twin whose genes have no bearing on fitness")
+	f.workers = wholeFlag(cmd, "workers", 1, "runs at once (default: one for each core)").atMost(experiments.MaxWorkers)
+	flags.StringVar(&f.shard, "shard", "", "do only shard `I/N` of the runs, counting from 1")
+	flags.BoolVar(&f.slurm, "slurm", false, "submit the missing runs as a Slurm job array")
+	f.shards = wholeFlag(cmd, "shards", 1, "tasks in that array (default 32)").atMost(experiments.MaxShards)
+	flags.BoolVar(&f.dryRun, "dry-run", false, "print the number of runs with their time and disk, or the Slurm script, and write nothing")
+	completeFlag(cmd, "design", func() []string { return designKinds })
+}
+
+var designKinds = []string{string(results.Grid), string(results.Latin), string(results.Saltelli), string(results.Morris)}
+
+func (f *sweepFlags) sweep(cmd *cobra.Command, args []string) error {
+	var site []string
+	if dash := cmd.ArgsLenAtDash(); f.slurm && dash >= 0 {
+		args, site = args[:dash:dash], args[dash:]
+	}
+	options, err := f.options(cmd)
+	if err != nil {
+		return err
+	}
+	e, err := load(cmd, append(args, "demo")[0], &f.out)
+	if err != nil {
+		return err
+	}
+	if err := f.apply(cmd, e); err != nil {
+		return err
+	}
+	switch {
+	case f.slurm:
+		return f.submit(cmd, e, site)
+	case f.dryRun:
+		return f.estimate(cmd, e, options)
+	}
+	_, err = f.execute(cmd, e, options)
+	return err
+}
+
+func (f *sweepFlags) options(cmd *cobra.Command) (o experiments.Options, err error) {
+	o.Workers, o.Threads = f.workers.value, f.threads.value
+	switch sharded := cmd.Flags().Changed("shard"); {
+	case f.slurm && sharded:
+		return o, badInputf("--slurm submits every shard that lacks runs: remove --shard, and give their number with --shards")
+	case f.shards.given && !f.slurm:
+		return o, badInputf("--shards goes with --slurm; to do one shard here, write --shard I/N")
+	case sharded:
+		if o.Shard, err = experiments.ParseShard(f.shard); err != nil {
+			return o, badInputf("--shard %s: %v", f.shard, err)
+		}
+	}
+	return o, nil
+}
+
+func (f *sweepFlags) apply(cmd *cobra.Command, e *experiments.Experiment) error {
+	switch {
+	case f.control != "" && f.control != "neutral" && f.control != "none":
+		return badInputf("--control %s: it must be neutral or none", f.control)
+	case f.design != "" && !slices.Contains(designKinds, f.design):
+		return badInputf("there is no design %q%s", f.design, suggest(f.design, designKinds))
+	case f.points.Path == "" && f.points.Separator != "":
+		return badInputf("--separator goes with --points")
+	case f.design != "" && (f.points.Path != "" || e.Design.Kind == results.Listed):
+		return badInputf("a list of points is a design already: remove --design")
+	case f.points.Path != "":
+		if err := e.ReadPoints(f.points); err != nil {
+			return err
+		}
+		for _, factor := range e.Design.Factors {
+			delete(e.Set, factor.Name)
+		}
+	case f.design != "":
+		e.Design.Kind = results.DesignKind(f.design)
+	}
+	f.replicates.into(&e.Replicates)
+	f.samples.into(&e.Design.Samples)
+	if cmd.Flags().Changed("paired") {
+		e.Paired = f.paired
+	}
+	if f.control != "" {
+		e.Neutral = f.control == "neutral"
+	}
+	named := map[string]bool{}
+	if err := f.runFlags.apply(e, named); err != nil {
+		return err
+	}
+	return assign("--vary", f.vary, named, e.Vary)
+}
+
+func (f *sweepFlags) estimate(cmd *cobra.Command, e *experiments.Experiment, options experiments.Options) error {
+	plan, err := e.Plan()
+	if err != nil {
+		return err
+	}
+	estimate, err := plan.Estimate(cmd.Context(), f.out, options)
+	if err != nil {
+		return err
+	}
+	out := cmd.OutOrStdout()
+	fmt.Fprintln(out, describePlan(e, plan))
+	if estimate.Runs < plan.Runs() {
+		fmt.Fprintf(out, "%d to do, %d already done\n", estimate.Runs, estimate.Skipped)
+	}
+	fmt.Fprintf(out, "Time: about %s on %s\nDisk: about %s\n", duration(estimate.Time), counted(estimate.Workers, "worker"), size(estimate.Bytes))
+	return nil
+}
+
+func describePlan(e *experiments.Experiment, plan *experiments.Plan) string {
+	twins := ""
+	if e.Neutral {
+		twins = " x 2 with neutral twins"
+	}
+	return fmt.Sprintf("%s (%s x %s%s) to tick %d", counted(plan.Runs(), "run"), counted(plan.Points(), "point"), counted(e.Replicates, "replicate"), twins, e.Ticks)
+}
+
+func size(bytes int64) string {
+	n, units := float64(bytes)/1e3, []string{"kB", "MB", "GB", "TB", "PB", "EB"}
+	for ; n >= 999.5; n /= 1e3 {
+		units = units[1:]
+	}
+	return fmt.Sprintf("%.3g %s", n, units[0])
+}
+
+func (f *sweepFlags) submit(cmd *cobra.Command, e *experiments.Experiment, site []string) error {
+	plan, err := e.Plan()
+	if err != nil {
+		return err
+	}
+	slurm := experiments.Slurm{Shards: f.shards.value, Options: site}
+	if f.workers.given {
+		slurm.Flags = append(slurm.Flags, "--workers", strconv.Itoa(f.workers.value))
+	}
+	if f.threads.given {
+		slurm.Flags = append(slurm.Flags, "--threads", strconv.Itoa(f.threads.value))
+	}
+	if f.noReport {
+		slurm.Flags = append(slurm.Flags, "--no-report")
+	}
+	dir := f.out
+	if dir == "" {
+		if dir, err = freshFolder(e.Name, true); err != nil {
+			return err
+		}
+	}
+	script, err := plan.SlurmScript(cmd.Context(), dir, slurm)
+	switch {
+	case err != nil:
+		return err
+	case script == "":
+		fmt.Fprintf(cmd.OutOrStdout(), "%s lacks no runs, so there is nothing to submit.\n", dir)
+		return nil
+	case f.dryRun:
+		fmt.Fprintln(cmd.ErrOrStderr(), describePlan(e, plan))
+		_, err = io.WriteString(cmd.OutOrStdout(), script)
+		return err
+	case f.out == "":
+		if dir, err = freshFolder(e.Name, false); err != nil {
+			return err
+		}
+	}
+	id, err := plan.Submit(cmd.Context(), dir, slurm)
+	if err != nil {
+		if f.out == "" { // these succeed only on folders that are still empty
+			_, _ = os.Remove(dir), os.Remove(defaultRoot)
+		}
+		return err
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "Submitted job %s. Follow it with: picoworld status %s\n", id, experiments.ShellQuote(dir))
+	return nil
+}
