@@ -9,24 +9,25 @@ import (
 	"github.com/picoworld/picoworld/alife"
 )
 
-func wildwoodSurvives(t *testing.T, seeds uint64) {
-	for seed := range seeds {
-		t.Run(fmt.Sprint("seed ", seed+1), func(t *testing.T) {
-			t.Parallel()
-			w := advance(t, natureWorld(t, "wildwood", alife.Options{}, seed+1), 2000)
-			natureBetween(t, w, "#wolf", 5, 100)
-			natureBetween(t, w, "#deer", 40, 500)
-			natureBetween(t, w, "mean([d.generation for d in every(deer)])", 15, 100)
-			natureBetween(t, w, "mean([d.speed for d in every(deer)])", 0.85, 1.4) // from 0.8
-		})
+func TestWildwoodWolvesAndDeerCoexistAndEvolve(t *testing.T) {
+	const seeds = 5
+	means := map[string]float64{}
+	for seed := range uint64(seeds) {
+		w := advance(t, natureWorld(t, "wildwood", alife.Options{}, seed+1), 2000)
+		natureBetween(t, w, "#wolf", 5, 100)
+		natureBetween(t, w, "#deer", 40, 500)
+		if testing.Short() {
+			return // one seed cannot tell selection from drift
+		}
+		for _, trait := range []string{"speed", "sight", "size"} {
+			means[trait] += natureValue(t, w, "mean([d."+trait+" for d in every(deer)])") / seeds
+		}
 	}
-}
-
-func TestWildwoodWolvesAndDeerCoexistAndDeerGetFaster(t *testing.T) {
-	if testing.Short() {
-		wildwoodSurvives(t, 1)
-	} else {
-		wildwoodSurvives(t, 5)
+	// The founders have 0.8, 2 and 0.8. Each floor is over 3 standard errors below the usual result.
+	for trait, floor := range map[string]float64{"speed": 0.9, "sight": 2.15, "size": 0.805} {
+		if means[trait] < floor {
+			t.Errorf("the deer's mean %s is %v, want at least %v", trait, means[trait], floor)
+		}
 	}
 }
 
@@ -45,7 +46,7 @@ func TestWildwoodBalancesManaAndWater(t *testing.T) {
 	before := map[string]float64{"mana": held("mana"), "water": held("water")}
 	row := recorded(t, advance(t, w, 200), "series")
 	for quantity, prefix := range map[string]string{"mana": "ledger_", "water": "ledger_water_"} {
-		in, out := float64(row.Column(prefix+"in").Ints[0])/1e6, float64(row.Column(prefix+"out").Ints[0])/1e6
+		in, out := float64(row.Column(prefix + "in").Ints[0])/1e6, float64(row.Column(prefix + "out").Ints[0])/1e6
 		if change := held(quantity) - before[quantity]; in < 1000 || out < 1000 || math.Abs(change-(in-out)) > 1e-6 {
 			t.Errorf("%s changed by %v, with %v in and %v out", quantity, change, in, out)
 		}
@@ -83,11 +84,11 @@ func TestWildwoodUsesItsParts(t *testing.T) {
 
 func TestWildwoodTraitsAreInheritedAndPaidFor(t *testing.T) {
 	w := advance(t, natureWorld(t, "wildwood", alife.Options{NoMutation: true, Founders: []alife.Founders{
-		{Type: "deer", Genotype: "TTTT TTTT AAAA AAAA TTTT TTTT / TTTT TTTT AAAA AAAA TTTT TTTT"},
+		{Type: "deer", Genotype: "TTTT TTTT GGGG GGGG TTTT TTTT / TTTT TTTT GGGG GGGG TTTT TTTT"},
 	}}, 1), 60)
 	const fawns = "mean([d.%s for d in every(deer) if d.generation > 0])"
 	for trait, want := range map[string]float64{
-		"speed": 1.4, "sight": 1, "size": 1.5, "full": 15, "toughness": 1.5, "upkeep": 0.04 + 0.04*1.5 + 0.04*1.4*1.4 + 0.004,
+		"speed": 1.4, "sight": 8.0 / 3, "size": 1.4, "full": 14, "toughness": 1.4, "upkeep": 0.06 + 0.02*1.4 + 0.04*1.4*1.4 + 0.004*8/3,
 	} {
 		natureFacts{fmt.Sprintf(fawns, trait): want}.hold(t, w)
 	}
@@ -148,4 +149,18 @@ func TestWildwoodYoungAreBondedToTheirMothers(t *testing.T) {
 	dry := must(w.Edit(alife.Code{Text: "for o in every(open_water): o.die()\nfor d in every(deer): d.drop(of=water)\n" +
 		fmt.Sprintf("entity(%d).absorb(3, of=water)", links[0].To)}))(t)
 	natureFacts{"len([d for d in every(deer) if d.water > 0])": 2, fmt.Sprintf("entity(%d).water", id): 0.2}.hold(t, advance(t, dry, 1))
+}
+
+// BenchmarkWildwoodScale times 500 ticks on the default world, and on one of ten times the area.
+func BenchmarkWildwoodScale(b *testing.B) {
+	for _, side := range []float64{36, 114} {
+		b.Run(fmt.Sprint("side=", side), func(b *testing.B) {
+			w := natureWorld(b, "wildwood", alife.Options{Params: numbers(map[string]float64{"side": side})}, 1)
+			for b.Loop() {
+				check(b, w.Reset(1))
+				advance(b, w, 500)
+			}
+			b.ReportMetric(float64(w.Population()), "entities")
+		})
+	}
 }

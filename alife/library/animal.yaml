@@ -4,8 +4,8 @@
 # queue an action. The most urgent is carried out in the next tick. Urgency is:
 #
 #   1 food   2 water   3 the victim of its last attack
-#   4 to 6 the same when within reach, so a near case beats any far one
-#   7 or more: a hunter close by, or an attacker
+#   4 to 6 the same within reach, so that a near case beats any far one
+#   7 a hunter close by   8 or more, an attacker
 include: [ages, must_eat, meat, sexual, drinkable]
 influences:
   animal:
