@@ -56,6 +56,7 @@ func TestExpressions(t *testing.T) {
 		"sum([sign(o.mana - 2) for o in every(bead)])":                                 2, "sum([o.v[o.index % 3] for o in every(bead)])": 9,
 		"sum([o.v for o in every(bead)])[2]": 15, "cell(1, 0).distance(cell(4, 0))": 3, "cell(9, 0) == None": 1,
 		"len([o for o in every(bead) if o.word == 'plain' and o.type == bead and o not in pebble])": 5,
+		"len([o for o in every(bead) if len([p for p in every(bead) if p.mana > o.mana]) > 1])":     3,
 		"len(every(pebble))": 0, "mean([o.mana for o in every(pebble)])": none, "max(every(pebble), key=mana).mana": none,
 		"sum([o.mana for o in every(pebble)])": 0, "bead.b": 5,
 	})

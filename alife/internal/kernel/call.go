@@ -72,13 +72,23 @@ func (t *Turn) Draws(x *Exec, number uint64) []uint64 {
 }
 
 func (c *Call) Run(x *Exec, sel []int32) {
+	pass, _ := c.Verb.(*Pass)
 	if c.Alone {
-		x.each(sel, (*alone)(c), nil, c.Shareable && !x.inTurns)
+		x.each(sel, (*alone)(c), nil, !x.inTurns && (c.Shareable || pass != nil && c.Target == nil))
 	} else {
 		t := c.turn(x, sel, consecutive(sel))
 		x.each(sel, c, t, true)
-		if c.order(x, t); len(t.Members) > 0 {
-			c.apply(x, t)
+		if pass != nil && c.Contest != Uncontested && c.Gives == Moved {
+			spread(x.locals.nums[c.Result], 0, sel, t.dense) // for the lanes that have nothing to move
+		}
+		if parts := x.World.Parts(len(sel)); parts > 1 && pass != nil && c.Contest == ForTarget && c.Actor == nil {
+			x.shareByRow(parts, t.Targets, x.World.Size(c.TargetRealm), func(worker *Exec, lanes []int32) {
+				own := worker.turns.take()
+				*own = *t
+				c.serve(worker, own, lanes)
+			})
+		} else {
+			c.serve(x, t, x.counting(len(sel)))
 		}
 	}
 	if _, moves := c.Verb.(Move); moves {
@@ -135,16 +145,15 @@ func (x *Exec) rowsInto(out []int32, r Ref, f *Frame) {
 	copy(out, rows)
 }
 
-// order puts the lanes in the order of their turns, and drops any that the
-// verb knows to be idle.
-func (c *Call) order(x *Exec, t *Turn) {
+// serve applies the verb for some lanes, in the order of their turns.
+func (c *Call) serve(x *Exec, t *Turn, lanes []int32) {
 	if c.Contest == Uncontested || len(t.Members) == 1 {
+		c.apply(x, t)
 		return
 	}
-	lanes := x.counting(len(t.Members))
 	if pass, ok := c.Verb.(*Pass); ok {
-		if lanes = pass.busy(x, t, lanes); len(lanes) < len(t.Members) && c.Gives == Moved {
-			spread(x.locals.nums[c.Result], 0, t.Members, t.dense)
+		if lanes = pass.busy(x, t, lanes); len(lanes) == 0 {
+			return
 		}
 	}
 	switch c.Contest {
@@ -158,6 +167,7 @@ func (c *Call) order(x *Exec, t *Turn) {
 		lanes = c.shuffled(x, t.Members, lanes)
 	}
 	t.keep(x, lanes)
+	c.apply(x, t)
 }
 
 // keep leaves the given lanes, in the given order.

@@ -16,8 +16,20 @@ type Claim struct {
 }
 
 func (c *Claim) Run(x *Exec, sel []int32) {
+	spread(x.locals.refs[c.Result], -1, sel, consecutive(sel))
+	cellmates, pooled := c.Set.Source.(*Cellmates)
+	parts := x.World.Parts(len(sel))
+	if parts == 1 || !pooled || c.Pair {
+		c.serve(x, sel)
+		return
+	}
+	x.index(&cellmates.Indexing)
+	cells, _ := x.rows(cellmates.Cell, x.root(sel, consecutive(sel)))
+	x.shareByRow(parts, cells, x.World.Size(state.Ground), func(worker *Exec, lanes []int32) { c.serve(worker, fetch(lanes, sel, lanes)) })
+}
+
+func (c *Claim) serve(x *Exec, sel []int32) {
 	result, taken := x.locals.refs[c.Result], x.marked(c.Set.Realm)
-	spread(result, -1, sel, consecutive(sel))
 	cellmates, pooled := c.Set.Source.(*Cellmates)
 	var served []int32
 	switch {

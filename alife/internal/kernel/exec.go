@@ -45,6 +45,7 @@ type Exec struct {
 	lists   []list
 	absent  []int32
 	numbers []int32
+	marks   [state.Realms][]uint8 // all zero between uses
 	bearer  plugin.Bearer
 	crew    []*Exec
 }
@@ -68,7 +69,6 @@ type run struct {
 	depth  int
 
 	notices []notice
-	marks   [state.Realms][]uint8 // all zero between uses
 
 	indexing sync.Mutex
 	indexes  []*index
@@ -83,6 +83,8 @@ func NewExec(p *Plan, batch, threads int) *Exec {
 		batch = DefaultBatch
 	}
 	x := &Exec{run: &run{World: state.New(p.Layout), Plan: p, batch: batch, Spent: make([]time.Duration, len(p.Timers))}}
+	// Waking a thread takes about as long as four batches of a simple job.
+	x.World.Sharing = state.Sharing{Threads: threads, Grain: 4 * batch}
 	for range threads - 1 {
 		x.crew = append(x.crew, &Exec{run: x.run})
 	}
@@ -96,8 +98,10 @@ func NewExec(p *Plan, batch, threads int) *Exec {
 func (x *Exec) Reset(seed uint64) {
 	x.World.Reset(seed)
 	x.inTurns = false
-	for _, m := range x.marks {
-		clear(m)
+	for _, worker := range append(x.crew[:len(x.crew):len(x.crew)], x) {
+		for _, m := range worker.marks {
+			clear(m) // a failed run may have left some
+		}
 	}
 }
 
@@ -107,65 +111,6 @@ func (x *Exec) saltOf(site uint64) uint64 { return keyed.Join(x.salt, site) }
 
 // span returns n consecutive rows, as state.World.Span does.
 func (x *Exec) span(first int32, n int) []int32 { return x.World.Span(first, n) }
-
-// job is work that can be done for each batch of a selection apart.
-type job interface {
-	// do handles the batch f, which starts at lane `from` of the selection. A
-	// job that has results for the whole selection leaves them in out.
-	do(x *Exec, f *Frame, from int, out *Turn)
-}
-
-// each runs a job over a selection, a batch at a time. If shareable, batches
-// may run on several threads.
-func (x *Exec) each(sel []int32, j job, out *Turn, shareable bool) {
-	if !shareable || len(x.crew) == 0 || len(sel) < 2*worthSharing*x.batch {
-		x.batches(sel, 0, len(sel), j, out)
-	} else {
-		x.share(sel, j, out)
-	}
-}
-
-// Waking a thread takes about as long as this many batches of a simple job.
-const worthSharing = 4
-
-func (x *Exec) share(sel []int32, j job, out *Turn) {
-	x.span(0, max(x.World.Size(state.Entities), x.World.Size(state.Ground), x.batch, len(sel)))
-	threads := min(len(x.crew)+1, len(sel)/(worthSharing*x.batch))
-	batches := (len(sel) + x.batch - 1) / x.batch
-	panics := make([]func(), threads)
-	var group sync.WaitGroup
-	work := func(worker *Exec, part int) {
-		defer func() {
-			if p := recover(); p != nil {
-				panics[part] = func() { panic(p) }
-			}
-		}()
-		worker.batches(sel, batches*part/threads*x.batch, min(batches*(part+1)/threads*x.batch, len(sel)), j, out)
-	}
-	for i, worker := range x.crew[:threads-1] {
-		worker.release(mark{})
-		group.Go(func() { work(worker, i+1) })
-	}
-	work(x, 0)
-	group.Wait()
-	for _, again := range panics {
-		if again != nil {
-			again()
-		}
-	}
-}
-
-func (x *Exec) batches(sel []int32, from, to int, j job, out *Turn) {
-	m := x.mark()
-	for ; from < to; from += x.batch {
-		batch := sel[from:min(from+x.batch, to)]
-		j.do(x, x.root(batch, consecutive(batch)), from, out)
-		x.release(m)
-	}
-}
-
-// consecutive reports whether a selection, which is in rising order, has no gap.
-func consecutive(sel []int32) bool { return len(sel) > 0 && int(sel[len(sel)-1]-sel[0]) == len(sel)-1 }
 
 // Fault is a rule's failure while running.
 type Fault struct{ cause *source.Error }

@@ -144,17 +144,17 @@ func (p *Pass) busy(x *Exec, t *Turn, lanes []int32) []int32 {
 	if from.Realm == to.Realm || from.Realm == state.Globe {
 		return lanes
 	}
-	return stocked(x.ints.take(len(lanes)), x.World.Tables[from.Realm].Held[p.Quantity], from.Rows)
+	return stocked(x.ints.take(len(lanes)), x.World.Tables[from.Realm].Held[p.Quantity], from.Rows, lanes)
 }
 
 //go:noinline
-func stocked(lanes []int32, held []int64, rows []int32) []int32 {
+func stocked(out []int32, held []int64, rows, lanes []int32) []int32 {
 	n := 0
-	for i, row := range rows {
-		lanes[n] = int32(i)
-		n += int(bit(held[row] != 0))
+	for _, lane := range lanes {
+		out[n] = lane
+		n += int(bit(held[rows[lane]] != 0))
 	}
-	return lanes[:n]
+	return out[:n]
 }
 
 // Kill is every verb that ends a life: the loser dies, and all that it holds
@@ -174,17 +174,20 @@ func (k *Kill) Apply(x *Exec, t *Turn) {
 	} else {
 		lanes, winners, losers = k.decide(x, t)
 	}
-	heirs := entities(winners)
-	if t.Call.Target == nil {
-		heirs = x.beneath(losers)
-	}
-	amounts := x.longs.take(len(losers))
 	for q := len(w.Quantities) - 1; q >= 0; q-- {
-		x.transfer(k.Verb, q, entities(losers), heirs, filled(amounts, int64(All)))
-	}
-	if t.Call.Gives == Moved {
-		t.Amounts[0] = filled(x.longs.take(n), 0)
-		scatter(t.Amounts[0], amounts, lanes, false)
+		from, to := losers, entities(winners)
+		if t.Call.Target == nil && t.Call.Gives == Nothing { // the starved leave nothing, so their cells need not be fetched
+			rich := stocked(x.ints.take(n), w.Tables[state.Entities].Held[q], losers, x.counting(len(losers)))
+			from = fetch(rich, losers, rich)
+		}
+		if t.Call.Target == nil {
+			to = x.beneath(from)
+		}
+		amounts := filled(x.longs.take(len(from)), int64(All))
+		if x.transfer(k.Verb, q, entities(from), to, amounts); q == 0 && t.Call.Gives == Moved {
+			t.Amounts[0] = filled(x.longs.take(n), 0)
+			scatter(t.Amounts[0], amounts, lanes, false)
+		}
 	}
 	x.mourn(losers, winners, k.Cause)
 }

@@ -15,6 +15,18 @@ func (n Count) Eval(x *Exec, f *Frame, out []float64) []float64 {
 		return out
 	}
 	defer x.release(x.mark())
+	if every, ok := s.Source.(*Every); ok && s.Shared {
+		rows, t := x.members(every.Realm, every.Types), x.turns.take()
+		t.Made = filled(x.ints.take(len(rows)/x.batch+1), 0)
+		if len(rows) > 0 {
+			x.each(rows, n, t, true)
+		}
+		total := 0
+		for _, count := range t.Made {
+			total += int(count)
+		}
+		return filled(out, float64(total))
+	}
 	counts, untested := filled(x.ints.take(f.N), 0), min(len(s.Filters), 1) // the last filter is counted, not applied
 	for ch := range s.chunks(x, f, untested) {
 		var mask Mask
@@ -27,6 +39,15 @@ func (n Count) Eval(x *Exec, f *Frame, out []float64) []float64 {
 		out[i] = float64(n)
 	}
 	return out
+}
+
+// do counts a batch of a shared set's candidates into out.Made.
+func (n Count) do(x *Exec, f *Frame, from int, out *Turn) {
+	s, last := n.Set, len(n.Set.Filters)-1
+	*f = Frame{N: f.N, self: x.nobodies(f.N), slot: s.Slot, rows: f.self, rowsDense: f.dense}
+	if ch := s.narrow(x, chunk{Frame: f}, s.Filters[:last]); ch.Frame != nil {
+		out.Made[from/x.batch] = int32(x.test(s.Filters[last], ch.Frame).count())
+	}
 }
 
 // direct counts without listing pairs, where the source allows.

@@ -127,24 +127,30 @@ func (s *Set) walk(x *Exec, f *Frame, filters []Cond, yield func(chunk) bool) {
 		default:
 			continue
 		}
-		if s.Realm == state.Entities && len(x.World.Fallen) > 0 {
-			ch = ch.keep(x, x.alive(ch.rows, ch.rowsDense))
-		}
-		for _, filter := range filters {
-			if ch.Frame != nil {
-				ch = ch.keep(x, x.test(filter, ch.Frame))
-			}
-		}
+		ch = s.narrow(x, ch, filters)
 		if ch.Frame != nil && !yield(ch) {
 			return
 		}
 	}
 }
 
+// narrow keeps the pairs of a chunk that are alive and pass some filters.
+func (s *Set) narrow(x *Exec, ch chunk, filters []Cond) chunk {
+	if s.Realm == state.Entities && len(x.World.Fallen) > 0 {
+		ch = ch.keep(x, x.alive(ch.rows, ch.rowsDense))
+	}
+	for _, filter := range filters {
+		if ch.Frame != nil {
+			ch = ch.keep(x, x.test(filter, ch.Frame))
+		}
+	}
+	return ch
+}
+
 func (s *Set) runFrame(x *Exec, f *Frame, c *cursor) *Frame {
 	g, n := x.frames.take(), len(c.run)
 	*g = Frame{N: n, parent: f, slot: s.Slot, rows: c.run, rowsDense: true}
-	if f.self[c.runOwner] < 0 && f.parent == nil {
+	if f.self[c.runOwner] < 0 && f.parent == nil && f.slot == 0 {
 		g.self = x.nobodies(n) // a shared set: nothing outside it is read
 	} else {
 		g.self, g.up = filled(x.ints.take(n), f.self[c.runOwner]), filled(x.ints.take(n), c.runOwner)

@@ -57,18 +57,22 @@ var Outside = Party{Realm: Globe}
 // hands its taker the matching amount, or all it has if that is less, and
 // amounts is overwritten with what moved. Amounts are from 0 to 2·MaxHeld.
 func (w *World) Transfer(verb Verb, quantity int, from, to Party, amounts []int64) error {
-	ledger := &w.Ledgers[quantity]
+	var in, out int64
 	switch {
 	case from.Realm == Globe:
-		room := MaxHeld - ledger.Entities - ledger.Ground + ledger.Out - ledger.In
-		in := pour(w.Tables[to.Realm].Held[quantity], to.Rows, amounts, room)
-		if ledger.In += in; in > room {
-			return fmt.Errorf("the world would hold more than the limit of %s %s", Amount(MaxHeld), w.Quantities[quantity])
-		}
+		in = pour(w.Tables[to.Realm].Held[quantity], to.Rows, amounts)
 	case to.Realm == Globe:
-		ledger.Out += drain(w.Tables[from.Realm].Held[quantity], from.Rows, amounts)
+		out = drain(w.Tables[from.Realm].Held[quantity], from.Rows, amounts)
 	default:
 		hand(w.Tables[from.Realm].Held[quantity], w.Tables[to.Realm].Held[quantity], from.Rows, to.Rows, amounts)
+	}
+	if w.busy {
+		w.books.Lock()
+		defer w.books.Unlock()
+	}
+	l := &w.Ledgers[quantity]
+	if l.In, l.Out = l.In+in, l.Out+out; l.Entities+l.Ground+l.In-l.Out > MaxHeld {
+		return fmt.Errorf("the world would hold more than the limit of %s %s", Amount(MaxHeld), w.Quantities[quantity])
 	}
 	if w.Flows && quantity == 0 {
 		w.noteFlows(verb, from, to, amounts)
@@ -79,9 +83,9 @@ func (w *World) Transfer(verb Verb, quantity int, from, to Party, amounts []int6
 // The three loops of Transfer are not inlined, so that the compiler keeps their variables in registers.
 //
 //go:noinline
-func pour(held []int64, rows []int32, amounts []int64, room int64) (in int64) {
+func pour(held []int64, rows []int32, amounts []int64) (in int64) {
 	for i, row := range rows[:len(amounts)] {
-		if in += amounts[i]; in > room {
+		if in += amounts[i]; in > MaxHeld {
 			break
 		}
 		held[row] += amounts[i]
@@ -116,10 +120,10 @@ func hand(givers, takers []int64, from, to []int32, amounts []int64) {
 func (w *World) Audit() error {
 	for q := range w.Ledgers {
 		l := &w.Ledgers[q]
-		ground, signs := count(w.Tables[Ground].Held[q])
+		ground, signs := w.count(w.Tables[Ground].Held[q])
 		var entities int64
 		for _, h := range w.Herds {
-			sum, s := count(w.Tables[Entities].Held[q][h.Start : h.Start+h.Size])
+			sum, s := w.count(w.Tables[Entities].Held[q][h.Start : h.Start+h.Size])
 			entities, signs = entities+sum, signs|s
 		}
 		if signs < 0 {
@@ -134,6 +138,18 @@ func (w *World) Audit() error {
 		}
 	}
 	return nil
+}
+
+func (w *World) count(held []int64) (sum, signs int64) {
+	parts := w.Parts(len(held) / 4) // counting is quick
+	if parts == 1 {
+		return count(held)
+	}
+	sums, marks := make([]int64, parts), make([]int64, parts)
+	w.Share(parts, func(part int) { sums[part], marks[part] = count(PartOf(held, part, parts)) })
+	sum, _ = count(sums)
+	_, signs = count(marks)
+	return sum, signs
 }
 
 // count returns the sum of held, and a number that is negative if any of it is.

@@ -110,17 +110,25 @@ func (w *World) relay(capacity int32, blocks []block) {
 	}
 }
 
-// Copy makes each row of to the same as the matching row of from, in order.
+// Copy makes each row of to the same as the matching row of from. No row is in both.
 func (w *World) Copy(from, to []int32) { w.copyRows(w.columns, from, to) }
 
 func (w *World) copyRows(columns []column, from, to []int32) {
-	for _, c := range columns {
-		c.move(from, to)
+	if parts := w.Parts(len(from)); parts > 1 {
+		w.Share(parts, func(part int) { moveAll(columns, PartOf(from, part, parts), PartOf(to, part, parts)) })
+	} else {
+		moveAll(columns, from, to)
 	}
 	if w.ByID {
 		for _, row := range to {
 			w.RowOf[w.ID[row]] = row
 		}
+	}
+}
+
+func moveAll(columns []column, from, to []int32) {
+	for _, c := range columns {
+		c.move(from, to)
 	}
 }
 
@@ -256,6 +264,9 @@ func (w *World) Span(first int32, n int) []int32 {
 	}
 	return w.counting[first : int(first)+n : int(first)+n]
 }
+
+// SpanAll asks for every row of every realm.
+func (w *World) SpanAll() { w.Span(0, max(int(w.capacity), w.Grid.Cells(), w.Sectors)) }
 
 // Reserve gives each type room for at least need(type) rows.
 func (w *World) Reserve(need func(t int) int32) {

@@ -3,6 +3,7 @@ package state
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/picoworld/picoworld/alife/internal/lineage"
 	"github.com/picoworld/picoworld/genome"
@@ -22,6 +23,7 @@ type Table struct {
 // fell, until Settle.
 type World struct {
 	*Layout
+	Sharing
 	Seed   uint64
 	Stream uint64 // mixed into every draw; a fork with a new seed changes it
 	Tick   int
@@ -53,6 +55,7 @@ type World struct {
 	capacity int32
 	moves    moves
 	counting []int32
+	books    sync.Mutex // for the ledger and the flows, in shared work
 }
 
 // Herd is the rows of one type.
