@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/picoworld/picoworld/alife/internal/compile"
 	"github.com/picoworld/picoworld/alife/internal/modelfile"
@@ -58,6 +59,7 @@ type Program struct {
 	options  Options
 	prepared compile.Options
 	compiled *compile.Program
+	fields   func() [2][]string // see listFields
 }
 
 // Compile returns the model's program for some options. An error is an [*Error].
@@ -107,6 +109,7 @@ func (p Program) compile(lessons compile.Lessons) (*Program, error) {
 	if p.compiled, err = compile.Compile(p.model.file, lessons, p.prepared); err != nil {
 		return nil, err
 	}
+	p.fields = sync.OnceValue(p.listFields)
 	return &p, nil
 }
 

@@ -3,7 +3,9 @@ package alife
 import (
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/picoworld/picoworld/alife/internal/compile"
 	"github.com/picoworld/picoworld/alife/internal/state"
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/genome"
@@ -17,7 +19,61 @@ func individualsSchema(p *Program) table.Schema {
 	for _, trait := range p.compiled.Traits {
 		specs = append(specs, trait.Name+" float?")
 	}
-	return schemaOf(specs...)
+	return withFields(schemaOf(specs...), p.fields()[state.Entities])
+}
+
+// listFields returns, for entities and for the ground, what they have that is
+// one number or boolean and has no column already.
+func (p *Program) listFields() (fields [2][]string) {
+	inspector, quantities := p.compiled.Inspect(nil, nil), p.compiled.Plan.Layout.Quantities
+	fields[state.Ground] = slices.Concat(quantities, inspector.Fields(state.Ground))
+	fields[state.Entities] = slices.DeleteFunc(slices.Concat(quantities[1:], inspector.Fields(state.Entities)), func(name string) bool {
+		return slices.ContainsFunc(p.compiled.Traits, func(t compile.Trait) bool { return t.Name == name })
+	})
+	return fields
+}
+
+// withFields adds a column for each name, followed by as many _ as it takes to differ from the others.
+func withFields(schema table.Schema, names []string) table.Schema {
+	for _, name := range names {
+		for strings.EqualFold(name, "run") || slices.ContainsFunc(schema, func(f table.Field) bool { return strings.EqualFold(f.Name, name) }) {
+			name += "_"
+		}
+		schema = append(schema, field(name+" float?"))
+	}
+	return schema
+}
+
+// fieldValues returns the values of a realm's fields, each for all its rows.
+func (w *World) fieldValues(realm state.Realm) ([][]float64, error) {
+	names := w.program.fields()[realm]
+	values := make([][]float64, len(names))
+	for i, name := range names {
+		var err error
+		if values[i], err = w.valuesOf(nil, name, realm); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+func cellsSchema(p *Program) table.Schema {
+	return withFields(schemaOf("tick", "x", "y", "z"), p.fields()[state.Ground])
+}
+
+func (w *World) recordCells(rows *table.Rows) error {
+	fields, err := w.fieldValues(state.Ground)
+	if err != nil {
+		return err
+	}
+	for cell := range w.state.Grid.Cells() {
+		x, y, z := w.state.Grid.Split(int32(cell))
+		w.row(rows).Int(int64(x)).Int(int64(y)).Int(int64(z))
+		for _, values := range fields {
+			rows.Float(defined(values[cell]))
+		}
+	}
+	return nil
 }
 
 // spelling returns a function that gives genotypes as text, spelling a shared one once.
@@ -46,7 +102,11 @@ func (w *World) mana(row int32) float64 {
 
 func (w *World) recordIndividuals(rows *table.Rows) error {
 	s, spell, traits := w.state, spelling(), w.program.compiled.Traits
-	values := make([][]float64, len(traits))
+	fields, err := w.fieldValues(state.Entities)
+	if err != nil {
+		return err
+	}
+	values, done := make([][]float64, len(traits)), 0
 	for t, h := range s.Herds {
 		for i := range traits {
 			values[i] = slices.Clone(w.traitOf(&traits[i], t))
@@ -69,6 +129,10 @@ func (w *World) recordIndividuals(rows *table.Rows) error {
 					rows.Float(trait[row-h.Start])
 				}
 			}
+			for _, field := range fields {
+				rows.Float(defined(field[done]))
+			}
+			done++
 		}
 	}
 	return nil
