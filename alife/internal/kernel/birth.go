@@ -22,7 +22,7 @@ func (m *Making) give(x *Exec, t *Turn, rows []int32) {
 		inherit(w.Type, t.Actors, rows)
 	}
 	for i := 0; len(t.Call.Nums) > 0 && i < len(rows); i++ {
-		if v := t.Nums[0][i]; v >= float64(len(w.Types)) {
+		if v := t.Nums[0][i]; !(v >= 0 && v < float64(len(w.Types))) {
 			x.fail(t.Members[i], fmt.Sprintf("there is no type %v: the sender was not an entity", v))
 		}
 		w.Type[rows[i]] = uint8(t.Nums[0][i])

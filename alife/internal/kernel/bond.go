@@ -20,7 +20,13 @@ func (l *Link) Apply(x *Exec, t *Turn) {
 			t.Done[i] = bit(actor != target && x.World.Link(actor, target, l.Kind))
 		}
 	}
+	if x.World.Links > MaxLinks {
+		x.fail(-1, fmt.Sprintf("there are more links than the limit of %d; unlink those that are no longer needed", MaxLinks))
+	}
 }
+
+// MaxLinks is how many links a world may have.
+const MaxLinks = 25_000_000
 
 // MaxNesting is how deep containers may nest.
 const MaxNesting = 100

@@ -111,7 +111,7 @@ func (c *Claim) fromPools(x *Exec, sel []int32, source *Cellmates) []int32 {
 	}
 	w, pools, taken := x.World, &at.index.pools, x.marked(state.Entities)
 	// A pool of several is listed on first use, after its size; where is by its first row.
-	lists, where := x.ints.take(2 * pools.Size)[:0], x.ints.take(len(taken))
+	lists, where := x.ints.take(2 * pools.Size)[:0], x.ints.take(len(pools.Next))
 	for _, lane := range lanes {
 		where[at.centres[lane]] = -1
 	}

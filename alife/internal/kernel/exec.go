@@ -59,14 +59,15 @@ type run struct {
 	batch int
 
 	// The statement at hand.
-	at     *source.Pos
-	realm  state.Realm
-	herds  []uint8 // the types that the rule's members may have
-	salt   uint64  // of the tick
-	epoch  uint64  // rises with every step, so that what was worked out for one is not reused
-	locals *locals
-	stack  []*locals
-	depth  int
+	at            *source.Pos
+	realm         state.Realm
+	herds         []uint8 // the types that the rule's members may have
+	salt          uint64  // of the tick
+	epoch         uint64  // rises with every step, so that what was worked out for one is not reused
+	locals        *locals
+	stack         []*locals
+	depth         int
+	loops, rounds int // loops under way, and their rounds so far
 
 	notices []notice
 

@@ -19,7 +19,7 @@ type Frame struct {
 
 func (x *Exec) root(self []int32, dense bool) *Frame {
 	f := x.frames.take()
-	*f = Frame{N: len(self), self: self, dense: dense}
+	f.N, f.self, f.dense, f.parent, f.slot = len(self), self, dense, nil, 0 // the rest is never read
 	return f
 }
 
@@ -66,6 +66,9 @@ func (f *Frame) numsAt(x *Exec, slot int, out []float64) []float64 {
 
 // counting returns 0, 1, … n−1. Unlike span, any thread may call it.
 func (x *Exec) counting(n int) []int32 {
+	if !x.World.Busy() {
+		return x.span(0, n)
+	}
 	for len(x.numbers) < n {
 		x.numbers = append(x.numbers, int32(len(x.numbers)))
 	}

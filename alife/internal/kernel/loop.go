@@ -1,9 +1,14 @@
 package kernel
 
 import (
+	"fmt"
+
 	"github.com/picoworld/picoworld/alife/internal/state"
 	"github.com/picoworld/picoworld/internal/keyed"
 )
+
+// MaxRounds bounds the rounds of a loop and of all the loops inside it.
+const MaxRounds = 5 * MaxRange
 
 // For runs its body in rounds: in each, every member that has an element left
 // takes its next. Numbers come in order, and anything else in a fresh random one.
@@ -22,6 +27,10 @@ func (s *For) Run(x *Exec, sel []int32) {
 	k.rows = k.rows[:0]
 	x.each(sel, s, nil, false)
 	element, path := x.locals.refs[s.Element], x.locals.paths[s.Path]
+	if x.loops++; x.loops == 1 {
+		x.rounds = 0
+	}
+	defer func() { x.loops-- }()
 	active := append(x.ints.take(len(sel))[:0], sel...)
 	for m := x.mark(); len(active) > 0; x.release(m) {
 		if s.Going != nil {
@@ -37,6 +46,9 @@ func (s *For) Run(x *Exec, sel []int32) {
 		}
 		if active = active[:n]; n == 0 {
 			return
+		}
+		if x.rounds++; x.rounds > MaxRounds {
+			x.fail(active[0], fmt.Sprintf("these loops have run more rounds than the limit of %d; use sum, len or binomial in place of the inner one", MaxRounds))
 		}
 		f := x.root(active, consecutive(active))
 		elements := gather(x.ints.take(n), element, active, false)

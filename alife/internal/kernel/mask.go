@@ -113,15 +113,15 @@ func between[T int64 | uint64](m Mask, values []T, lo, width uint64) {
 //
 //go:noinline
 func wordBetween[T int64 | uint64](v []T, lo, width uint64) (word uint64) {
-	j := len(v)
-	for ; j >= 4; j -= 4 {
-		word = shiftIn(shiftIn(word, uint64(v[j-1])-lo, width), uint64(v[j-2])-lo, width)
-		word = shiftIn(shiftIn(word, uint64(v[j-3])-lo, width), uint64(v[j-4])-lo, width)
+	j := 0
+	for ; j < len(v)-3; j += 4 {
+		word = shiftIn(shiftIn(word, uint64(v[j])-lo, width), uint64(v[j+1])-lo, width)
+		word = shiftIn(shiftIn(word, uint64(v[j+2])-lo, width), uint64(v[j+3])-lo, width)
 	}
-	for ; j > 0; j-- {
-		word = shiftIn(word, uint64(v[j-1])-lo, width)
+	for _, rest := range v[j:] {
+		word = shiftIn(word, uint64(rest)-lo, width)
 	}
-	return word
+	return bits.Reverse64(word << (-len(v) & 63))
 }
 
 // shiftIn returns 2·word, plus 1 if v < limit: a subtraction and an addition with carry.
@@ -140,13 +140,13 @@ func betweenBits(m Mask, values []float64, lo, width uint64) {
 
 //go:noinline
 func wordBetweenBits(v []float64, lo, width uint64) (word uint64) {
-	j := len(v)
-	for ; j >= 4; j -= 4 {
-		word = shiftIn(shiftIn(word, math.Float64bits(v[j-1])-lo, width), math.Float64bits(v[j-2])-lo, width)
-		word = shiftIn(shiftIn(word, math.Float64bits(v[j-3])-lo, width), math.Float64bits(v[j-4])-lo, width)
+	j := 0
+	for ; j < len(v)-3; j += 4 {
+		word = shiftIn(shiftIn(word, math.Float64bits(v[j])-lo, width), math.Float64bits(v[j+1])-lo, width)
+		word = shiftIn(shiftIn(word, math.Float64bits(v[j+2])-lo, width), math.Float64bits(v[j+3])-lo, width)
 	}
-	for ; j > 0; j-- {
-		word = shiftIn(word, math.Float64bits(v[j-1])-lo, width)
+	for _, rest := range v[j:] {
+		word = shiftIn(word, math.Float64bits(rest)-lo, width)
 	}
-	return word
+	return bits.Reverse64(word << (-len(v) & 63))
 }

@@ -8,10 +8,10 @@ import (
 	"github.com/picoworld/picoworld/internal/keyed"
 )
 
-// A handler may have MaxQueue messages waiting, and handlers of creation,
+// A world may have MaxQueue messages waiting, and handlers of creation,
 // destruction and change may set one another off to a depth of MaxCascade.
 const (
-	MaxQueue   = 25_000_000
+	MaxQueue   = 10_000_000
 	MaxCascade = 16
 )
 
@@ -47,8 +47,14 @@ func (h *Handler) Change(x *Exec) {
 
 func (h *Handler) post(x *Exec, m state.Message) {
 	queue := &x.World.Mail[h.Queue]
-	if len(*queue) >= MaxQueue {
-		x.fail(-1, fmt.Sprintf("the queue of %s would pass the limit of %d messages", h.Name, MaxQueue))
+	if len(*queue)%1024 == 0 { // counting now and then is enough
+		waiting := 0
+		for _, other := range x.World.Mail {
+			waiting += len(other)
+		}
+		if waiting >= MaxQueue {
+			x.fail(-1, fmt.Sprintf("more messages than the limit of %d would be waiting, %d of them for %s", MaxQueue, len(*queue), h.Name))
+		}
 	}
 	*queue = append(*queue, m)
 }

@@ -161,8 +161,8 @@ type Cellmates struct {
 // the first row of each lane's pool.
 func (s *Cellmates) open(x *Exec, f *Frame, c *cursor) {
 	c.index, c.skip = x.index(&s.Indexing), x.skipped(s.Skip, f)
-	cells, _ := x.rows(s.Cell, f)
 	c.centres = x.ints.take(f.N)
+	cells, _ := s.Cell.Rows(x, f, c.centres)
 	c.lanes = c.index.pools.Find(c.centres, x.ints.take(f.N), cells)
 	if s.Mingles {
 		c.lanes = accompanied(c.lanes, c.centres, c.skip, c.index.pools.Next)

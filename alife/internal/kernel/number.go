@@ -227,15 +227,12 @@ func (e *Element) Eval(x *Exec, f *Frame, out []float64) []float64 {
 		places[i] = (int32(v) + int32(size)) % int32(size)
 		wanted[places[i]] = 1
 	}
-	buffer := x.floats.take(f.N)
+	m := x.mark()
 	for k, item := range e.Items {
-		if wanted[k] == 0 {
-			continue
-		}
-		for i, v := range item.Eval(x, f, buffer) {
-			if places[i] == int32(k) {
-				out[i] = v
-			}
+		if wanted[k] != 0 {
+			lanes := lanesWithin(x.ints.take(f.N), places, int32(k), 1)
+			scatter(out, x.eval(item, x.subset(f, lanes)), lanes, false)
+			x.release(m)
 		}
 	}
 	return out

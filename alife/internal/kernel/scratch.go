@@ -2,32 +2,50 @@ package kernel
 
 import "github.com/picoworld/picoworld/alife/internal/state"
 
+// top is how much of one kind is on loan: half of a word of a mark.
+type top struct {
+	word  *uint64
+	shift uint8
+}
+
+// advance lends n more, and returns how many were on loan before.
+func (t top) advance(n int) int {
+	before := uint32(*t.word >> (t.shift & 63))
+	*t.word += uint64(n) << (t.shift & 63)
+	return int(before)
+}
+
 // stack lends slices, and takes them back newest first. Their contents are unspecified.
 type stack[T state.Scalar] struct {
 	memory []T
-	top    *uint32
+	top
 }
 
 func (s *stack[T]) take(n int) []T {
-	top := int(*s.top)
-	if *s.top += uint32(n); top+n > len(s.memory) {
-		s.memory = make([]T, (top+n)*5/4+256) // what is on loan keeps the old memory
+	from := s.advance(n)
+	if from+n > len(s.memory) {
+		s.grow(from + n)
 	}
-	return s.memory[top : top+n : top+n]
+	return s.memory[from : from+n : from+n]
+}
+
+func (s *stack[T]) grow(n int) {
+	s.memory = nil // what is on loan keeps the old memory
+	s.memory = state.Make[T](n + n/2 + 256)
 }
 
 // shelf lends structs in the same way.
 type shelf[T Frame | cursor | Turn] struct {
 	items []*T
-	top   *uint32
+	top
 }
 
 func (s *shelf[T]) take() *T {
-	if int(*s.top) == len(s.items) {
+	i := s.advance(1)
+	if i == len(s.items) {
 		s.items = append(s.items, new(T))
 	}
-	*s.top++
-	return s.items[*s.top-1]
+	return s.items[i]
 }
 
 // scratch is an Exec's working memory, so that a steady tick allocates nothing.
@@ -43,14 +61,14 @@ type scratch struct {
 	turns   shelf[Turn]
 }
 
-// mark is how much of each kind is on loan. They are kept together, so that
-// noting and restoring them is one copy.
-type mark [8]uint32
+// mark is how much of each kind is on loan. Four words is the most that the
+// compiler copies through registers; a wider copy stalls on the last change.
+type mark struct{ a, b, c, d uint64 }
 
 func (s *scratch) prepare() {
 	t := &s.tops
-	s.floats.top, s.ints.top, s.longs.top, s.keys.top = &t[0], &t[1], &t[2], &t[3]
-	s.bytes.top, s.frames.top, s.cursors.top, s.turns.top = &t[4], &t[5], &t[6], &t[7]
+	s.floats.top, s.ints.top, s.longs.top, s.keys.top = top{&t.a, 0}, top{&t.b, 0}, top{&t.c, 0}, top{&t.d, 0}
+	s.bytes.top, s.frames.top, s.cursors.top, s.turns.top = top{&t.a, 32}, top{&t.b, 32}, top{&t.c, 32}, top{&t.d, 32}
 }
 
 func (s *scratch) mark() mark { return s.tops }

@@ -33,7 +33,12 @@ type stray struct {
 }
 
 // sized returns s with length n, in its own memory if that is large enough.
-func sized[T int32 | point](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+func sized[T int32 | point](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, n, n+n/4)
+	}
+	return s[:n]
+}
 
 // Build indexes rows, which are in rising order, at the given coordinates, for
 // queries of about the given radius.

@@ -14,7 +14,7 @@ type Pools struct {
 	used  []int32 // the cells to clear, if that is quicker than clearing all
 }
 
-// Build groups rows, whose cells are cells[row].
+// Build groups rows, which are in rising order and whose cells are cells[row].
 func (p *Pools) Build(g *Grid, rows, cells []int32) {
 	if p.first == nil {
 		p.first = make([]int32, g.Cells())
@@ -24,7 +24,10 @@ func (p *Pools) Build(g *Grid, rows, cells []int32) {
 	for _, cell := range p.used {
 		p.first[cell] = 0
 	}
-	p.Next, p.Size, p.used = sized(p.Next, len(cells)), len(rows), p.used[:0]
+	p.Next, p.Size, p.used = p.Next[:0], len(rows), p.used[:0]
+	if len(rows) > 0 {
+		p.Next = sized(p.Next, int(rows[len(rows)-1])+1)
+	}
 	chain(p.first, p.Next, rows, cells)
 	for i := 0; 32*len(rows) < len(p.first) && i < len(rows); i++ {
 		p.used = append(p.used, cells[rows[i]])
@@ -33,7 +36,6 @@ func (p *Pools) Build(g *Grid, rows, cells []int32) {
 
 //go:noinline
 func chain(first, next, rows, cells []int32) {
-	next = next[:len(cells)]
 	for _, row := range rows {
 		head := &first[cells[row]]
 		next[row], *head = *head-1, row+1

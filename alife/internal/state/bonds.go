@@ -33,12 +33,17 @@ func (w *World) Link(from, to int32, kind int) bool {
 		return false
 	}
 	a.Out, b.In = append(a.Out, out), append(b.In, in)
+	w.Links++
 	return true
 }
 
 // Unlink unties one entity from another, and reports whether they were tied.
 func (w *World) Unlink(from, to int32, kind int) bool {
-	return remove(&w.bonds(from).Out, Link{kind, w.ID[to]}) && remove(&w.bonds(to).In, Link{kind, w.ID[from]})
+	tied := remove(&w.bonds(from).Out, Link{kind, w.ID[to]}) && remove(&w.bonds(to).In, Link{kind, w.ID[from]})
+	if tied {
+		w.Links--
+	}
+	return tied
 }
 
 func remove[T comparable](s *[]T, v T) bool {
@@ -94,6 +99,7 @@ func (w *World) forget(row int32) {
 	if w.Bonds && w.Bond[row] != nil {
 		w.Release(row)
 		b := w.Bond[row]
+		w.Links -= len(b.Out) + len(b.In)
 		for _, l := range b.Out {
 			remove(&w.Bond[w.Find(l.Other)].In, Link{l.Kind, id})
 		}

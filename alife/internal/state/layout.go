@@ -137,5 +137,7 @@ type Layout struct {
 	ByID       bool     // entities are looked up by id
 	Bonds      bool     // entities have links or contents
 
+	Overhead int // bytes that an entity takes beyond its columns: rules' locals, and genes
+
 	Flows, Deaths, Events bool // recorders that the world feeds
 }

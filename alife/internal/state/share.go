@@ -17,6 +17,9 @@ func (s *Sharing) Parts(n int) int {
 	return min(s.Threads, n/s.Grain)
 }
 
+// Busy reports whether shared work is under way.
+func (s *Sharing) Busy() bool { return s.busy }
+
 // Share calls work for each part at once, part 0 on this goroutine. If any
 // panic, so does Share, as the first of them did.
 func (s *Sharing) Share(parts int, work func(part int)) {
@@ -41,6 +44,15 @@ func (s *Sharing) Share(parts int, work func(part int)) {
 		if again != nil {
 			again()
 		}
+	}
+}
+
+// Over calls work for ranges that together cover 0 to n, at once if that is worth it.
+func (s *Sharing) Over(n int, work func(from, to int)) {
+	if parts := s.Parts(n); parts > 1 {
+		s.Share(parts, func(part int) { work(n*part/parts, n*(part+1)/parts) })
+	} else {
+		work(0, n)
 	}
 }
 

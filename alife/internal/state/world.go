@@ -2,7 +2,7 @@ package state
 
 import (
 	"math"
-	"slices"
+	"runtime/debug"
 	"sync"
 
 	"github.com/picoworld/picoworld/alife/internal/lineage"
@@ -44,6 +44,7 @@ type World struct {
 	Rows    int32   // one past the last
 	Fallen  []int32 // the dead that still have rows
 	RowOf   map[int64]int32
+	Links   int // how many there are
 
 	Ledgers  []Ledger
 	Mail     [][]Message          // by Layout.Queues
@@ -55,6 +56,7 @@ type World struct {
 	capacity int32
 	moves    moves
 	counting []int32
+	bands    []int32
 	books    sync.Mutex // for the ledger and the flows, in shared work
 }
 
@@ -104,7 +106,7 @@ func New(l *Layout) *World {
 
 // Reset empties the world for a new run, keeping its memory.
 func (w *World) Reset(seed uint64) {
-	w.Seed, w.Stream, w.Tick, w.NextID = seed, 0, 0, 0
+	w.Seed, w.Stream, w.Tick, w.NextID, w.Links = seed, 0, 0, 0, 0
 	for realm := Ground; realm < Realms; realm++ {
 		for i, c := range w.Columns[realm] {
 			Fill(w.Tables[realm].Nums[i], c.Blank)
@@ -222,7 +224,22 @@ type Scalar interface {
 
 // Sized returns s with length n, in its own memory if that is large enough.
 // The contents are unspecified.
-func Sized[T Scalar](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+func Sized[T Scalar](s []T, n int) []T {
+	if n > cap(s) {
+		return Make[T](n + n/8)[:n]
+	}
+	return s[:n]
+}
+
+// Make is make, for a slice that replaces a shorter one. Before a very large
+// one it hands back what earlier ones left behind, which the collector would
+// otherwise let grow to the size of the world itself.
+func Make[T Scalar](n int) []T {
+	if n >= 1<<22 {
+		debug.FreeOSMemory()
+	}
+	return make([]T, n)
+}
 
 // Living yields the row of every entity, between rules, type by type.
 func (w *World) Living(yield func(row int32) bool) {
