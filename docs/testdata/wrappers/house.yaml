@@ -1,0 +1,6 @@
+world: {width: 4, height: 4}
+FRAGMENT
+  kitchen: {}
+  bed: {}
+setup:
+  - {for: world, do: spawn(house)}

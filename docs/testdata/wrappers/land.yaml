@@ -1,0 +1,2 @@
+world: {width: 40, height: 40}
+FRAGMENT

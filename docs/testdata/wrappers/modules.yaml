@@ -1,0 +1,6 @@
+types:
+  creature: {count: 5, genome: basic}
+genomes:
+  basic:
+    modules:
+      FRAGMENT

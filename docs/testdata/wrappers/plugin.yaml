@@ -1,0 +1,3 @@
+FRAGMENT
+types:
+  creature: {count: 5, genome: wiring}
