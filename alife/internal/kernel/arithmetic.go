@@ -31,21 +31,15 @@ func (op Op) each(out, a, b []float64) {
 	a, b = a[:len(out)], b[:len(out)]
 	switch op {
 	case Add:
-		for i := range out {
-			out[i] = a[i] + b[i]
-		}
+		add(out, a, b)
 	case Subtract:
 		for i := range out {
 			out[i] = a[i] - b[i]
 		}
 	case Multiply:
-		for i := range out {
-			out[i] = a[i] * b[i]
-		}
+		multiply(out, a, b)
 	case Divide:
-		for i := range out {
-			out[i] = a[i] / b[i]
-		}
+		divide(out, a, b)
 	case Least:
 		for i := range out {
 			out[i] = min(a[i], b[i])
@@ -54,6 +48,42 @@ func (op Op) each(out, a, b []float64) {
 		for i := range out {
 			out[i] = max(a[i], b[i])
 		}
+	}
+}
+
+// The commonest loops take four at a time, which halves their instructions.
+
+func add(out, a, b []float64) {
+	a, b = a[:len(out)], b[:len(out)]
+	i := 0
+	for ; i < len(out)-3; i += 4 {
+		out[i], out[i+1], out[i+2], out[i+3] = a[i]+b[i], a[i+1]+b[i+1], a[i+2]+b[i+2], a[i+3]+b[i+3]
+	}
+	for ; i < len(out); i++ {
+		out[i] = a[i] + b[i]
+	}
+}
+
+func multiply(out, a, b []float64) {
+	a, b = a[:len(out)], b[:len(out)]
+	i := 0
+	for ; i < len(out)-3; i += 4 {
+		out[i], out[i+1], out[i+2], out[i+3] = a[i]*b[i], a[i+1]*b[i+1], a[i+2]*b[i+2], a[i+3]*b[i+3]
+	}
+	for ; i < len(out); i++ {
+		out[i] = a[i] * b[i]
+	}
+}
+
+// affine writes a·m + c, rounding twice.
+func affine(out, a []float64, m, c float64) {
+	a = a[:len(out)]
+	i := 0
+	for ; i < len(out)-3; i += 4 {
+		out[i], out[i+1], out[i+2], out[i+3] = float64(a[i]*m)+c, float64(a[i+1]*m)+c, float64(a[i+2]*m)+c, float64(a[i+3]*m)+c
+	}
+	for ; i < len(out); i++ {
+		out[i] = float64(a[i]*m) + c
 	}
 }
 
@@ -70,10 +100,29 @@ func (n *Arithmetic) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	}
 	defer x.release(x.mark())
 	a, b := n.A.Eval(x, f, out), x.eval(n.B, f)
-	n.Op.each(out, a, b)
 	if n.Op != Divide {
-		return out
+		n.Op.each(out, a, b)
+	} else if !divide(out, a, b) {
+		n.undefined(x, f, out, b)
 	}
+	return out
+}
+
+// divide reports false if a divisor is zero.
+//
+//go:noinline
+func divide(out, a, b []float64) bool {
+	a, b = a[:len(out)], b[:len(out)]
+	ok := true
+	for i, divisor := range b {
+		if out[i] = a[i] / divisor; math.Float64bits(divisor)<<1 == 0 {
+			ok = false
+		}
+	}
+	return ok
+}
+
+func (n *Arithmetic) undefined(x *Exec, f *Frame, out, b []float64) {
 	for i, divisor := range b {
 		if divisor == 0 {
 			if !n.Lenient {
@@ -82,7 +131,6 @@ func (n *Arithmetic) Eval(x *Exec, f *Frame, out []float64) []float64 {
 			out[i] = state.None
 		}
 	}
-	return out
 }
 
 // withScalar handles the common forms in which one operand is the same for all.
@@ -103,24 +151,17 @@ func (n *Arithmetic) withScalar(x *Exec, f *Frame, out []float64) bool {
 	a := vector.Eval(x, f, out)[:len(out)]
 	switch {
 	case n.Op == Multiply:
-		for i := range out {
-			out[i] = a[i] * s
-		}
+		affine(out, a, s, math.Copysign(0, -1)) // adding −0 changes nothing, not even a zero's sign
 	case n.Op == Divide:
 		for i := range out {
 			out[i] = a[i] / s
 		}
-	case n.Op == Subtract && !right:
-		for i := range out {
-			out[i] = s - a[i]
-		}
+	case n.Op == Add:
+		affine(out, a, 1, s)
+	case right:
+		affine(out, a, 1, -s)
 	default:
-		if n.Op == Subtract {
-			s = -s
-		}
-		for i := range out {
-			out[i] = a[i] + s
-		}
+		affine(out, a, -1, s)
 	}
 	return true
 }

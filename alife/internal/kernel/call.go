@@ -73,6 +73,9 @@ func (t *Turn) Draws(x *Exec, number uint64) []uint64 {
 
 func (c *Call) Run(x *Exec, sel []int32) {
 	pass, _ := c.Verb.(*Pass)
+	if _, flees := c.Verb.(Flee); (flees || pass != nil) && c.Gives == Nothing && c.Amounts[0] == Fixed(0) {
+		return
+	}
 	if c.Alone {
 		x.each(sel, (*alone)(c), nil, !x.inTurns && (c.Shareable || pass != nil && c.Target == nil))
 	} else {

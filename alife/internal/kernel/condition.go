@@ -141,14 +141,14 @@ func (l *Logic) Test(x *Exec, f *Frame, out Mask) {
 	}
 	if open := out.count(); open == f.N || open > 0 && l.Eager {
 		b, flip := x.test(l.B, f), -uint64(bit(l.Or))
-		for i := 0; i < len(out); i += 8 {
-			out.setWord(i, out.word(i)&(b.word(i)^flip))
+		for i := range out {
+			out[i] &= b[i] ^ flip
 		}
 	} else if open > 0 {
 		lanes, fails := x.lanes(out, f.N), bit(!l.Or)
 		b := x.test(l.B, x.within(f, lanes))
 		for i, lane := range lanes {
-			out[lane>>3] ^= (b.at(i) ^ fails) << (lane & 7)
+			out[lane>>6] ^= uint64(b.at(i)^fails) << (lane & 63)
 		}
 	}
 	if l.Or {

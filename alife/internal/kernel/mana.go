@@ -40,12 +40,24 @@ type Rounded struct{ Of Num }
 
 func (r Rounded) Amounts(x *Exec, f *Frame, out []int64) {
 	defer x.release(x.mark())
-	for i, v := range x.eval(r.Of, f)[:len(out)] {
-		var ok bool
-		if out[i], ok = Millionths(v); !ok {
-			x.fail(f.self[i], NotAnAmount(v))
-		}
+	values := x.eval(r.Of, f)
+	if i := round(out, values); i >= 0 {
+		x.fail(f.self[i], NotAnAmount(values[i]))
 	}
+}
+
+// round returns the place of the first value that is not an amount, or −1.
+//
+//go:noinline
+func round(out []int64, values []float64) int {
+	for i, v := range values[:len(out)] {
+		millionths, ok := Millionths(v)
+		if !ok {
+			return i
+		}
+		out[i] = millionths
+	}
+	return -1
 }
 
 // Holding is what a row holds of a conserved quantity, as a Num or an Amount.
@@ -67,10 +79,28 @@ func (h *Holding) Amounts(x *Exec, f *Frame, out []int64) {
 
 func (h *Holding) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	defer x.release(x.mark())
-	for i, v := range h.held(x, f, x.longs.take(f.N))[:len(out)] {
-		out[i] = float64(v) / state.Unit
+	rows, dense := x.rows(h.Of, f)
+	held := x.World.Tables[h.Realm].Held[h.Quantity]
+	if dense {
+		inUnits(out, held[rows[0]:])
+	} else {
+		inUnitsAt(out, held, rows)
 	}
 	return out
+}
+
+//go:noinline
+func inUnits(out []float64, held []int64) {
+	for i, v := range held[:len(out)] {
+		out[i] = float64(v) / state.Unit
+	}
+}
+
+//go:noinline
+func inUnitsAt(out []float64, held []int64, rows []int32) {
+	for i, row := range rows[:len(out)] {
+		out[i] = float64(held[row]) / state.Unit
+	}
 }
 
 // compare gives what comparing Eval's numbers with s would, without dividing.
@@ -243,9 +273,6 @@ func (x *Exec) mourn(dead, killers []int32, cause int) {
 type Flee struct{}
 
 func (Flee) Apply(x *Exec, t *Turn) {
-	if cost, fixed := t.Call.Amounts[0].(Fixed); fixed && cost == 0 {
-		return
-	}
 	n := len(t.Actors)
 	rows, amounts := x.ints.take(2*n), x.longs.take(2*n)
 	for i, cost := range t.Amounts[0] {

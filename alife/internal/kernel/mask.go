@@ -6,16 +6,10 @@ import (
 	"math/bits"
 )
 
-// Mask has a bit for each lane, set where a condition holds. It is padded with
-// zeros to a whole number of 64-bit words.
-type Mask []uint8
+// Mask has a bit for each lane, set where a condition holds, and zeros after the last.
+type Mask []uint64
 
-// mask returns a mask for n lanes, of which only the padding is set.
-func (x *Exec) mask(n int) Mask {
-	m := x.bytes.take((n + 63) / 64 * 8)
-	binary.LittleEndian.PutUint64(m[len(m)-8:], 0)
-	return m
-}
+func (x *Exec) mask(lanes int) Mask { return x.keys.take((lanes + 63) >> 6) }
 
 // test evaluates a condition into fresh scratch.
 func (x *Exec) test(c Cond, f *Frame) Mask {
@@ -24,28 +18,21 @@ func (x *Exec) test(c Cond, f *Frame) Mask {
 	return m
 }
 
-func (m Mask) at(lane int) uint8 { return m[lane>>3] >> (lane & 7) & 1 }
+func (m Mask) at(lane int) uint8 { return uint8(m[lane>>6] >> (lane & 63) & 1) }
 
-func (m Mask) word(i int) uint64 { return binary.LittleEndian.Uint64(m[i:]) }
-
-func (m Mask) setWord(i int, word uint64) { binary.LittleEndian.PutUint64(m[i:], word) }
-
-// trim clears the padding after n lanes.
-func (m Mask) trim(n int) {
-	last := len(m) - 8
-	m.setWord(last, m.word(last)&(math.MaxUint64>>(-n&63)))
-}
+// trim clears the bits after n lanes.
+func (m Mask) trim(n int) { m[len(m)-1] &= math.MaxUint64 >> (-n & 63) }
 
 func (m Mask) fill(n int, holds bool) {
-	for i := 0; i < len(m); i += 8 {
-		m.setWord(i, -uint64(bit(holds)))
+	for i := range m {
+		m[i] = -uint64(bit(holds))
 	}
 	m.trim(n)
 }
 
 func (m Mask) invert(n int) {
-	for i := 0; i < len(m); i += 8 {
-		m.setWord(i, ^m.word(i))
+	for i := range m {
+		m[i] = ^m[i]
 	}
 	m.trim(n)
 }
@@ -53,8 +40,8 @@ func (m Mask) invert(n int) {
 // count returns how many lanes hold.
 func (m Mask) count() int {
 	n := 0
-	for i := 0; i < len(m); i += 8 {
-		n += bits.OnesCount64(m.word(i))
+	for _, word := range m {
+		n += bits.OnesCount64(word)
 	}
 	return n
 }
@@ -62,50 +49,78 @@ func (m Mask) count() int {
 // pack sets the mask from a byte, 0 or 1, for each lane.
 func (m Mask) pack(flags []uint8) {
 	const collect = 0x0102040810204080 // multiplies bit 0 of each byte into the top byte
-	whole := len(flags) / 8
-	for i := range m[:whole] {
-		m[i] = uint8(binary.LittleEndian.Uint64(flags[i*8:]) * collect >> 56)
+	clear(m)
+	i := 0
+	for ; i < len(flags)-7; i += 8 {
+		m[i>>6] |= binary.LittleEndian.Uint64(flags[i:i+8]) * collect >> 56 << (i & 63)
 	}
-	if rest := flags[whole*8:]; len(rest) > 0 {
-		var last uint8
-		for i, flag := range rest {
-			last |= flag << i
-		}
-		m[whole] = last
+	for ; i < len(flags); i++ {
+		m[i>>6] |= uint64(flags[i]) << (i & 63)
 	}
 }
 
-// sift returns the items, which are in rising order, whose lanes hold. out has room for them.
+// places lists, for each byte, its set bits, and how many they are.
+var places = func() (table [256]struct {
+	at [8]uint8
+	n  int
+},
+) {
+	for b := range table {
+		for i := range uint8(8) {
+			table[b].at[table[b].n] = i
+			table[b].n += b >> i & 1
+		}
+	}
+	return table
+}()
+
+// sift returns the items whose lanes hold, in order. out has room for all the items.
 //
 //go:noinline
 func (m Mask) sift(out, items []int32) []int32 {
 	n := 0
-	if consecutive(items) {
-		for i, first := 0, items[0]; i < len(m); i, first = i+8, first+64 {
-			for word := m.word(i); word != 0; word &= word - 1 {
-				out[n] = first + int32(bits.TrailingZeros64(word))
-				n++
+	for i, word := range m {
+		chunk := items[i<<6:]
+		// Eight at a time has no branch to mispredict, and wins once a sixth of the lanes hold.
+		if bits.OnesCount64(word) > 10 {
+			for ; len(chunk) >= 8 && word != 0; chunk, word = chunk[8:], word>>8 {
+				p, from, to := &places[uint8(word)], (*[8]int32)(chunk), (*[8]int32)(out[n:n+8])
+				to[0], to[1], to[2], to[3] = from[p.at[0]&7], from[p.at[1]&7], from[p.at[2]&7], from[p.at[3]&7]
+				to[4], to[5], to[6], to[7] = from[p.at[4]&7], from[p.at[5]&7], from[p.at[6]&7], from[p.at[7]&7]
+				n += p.n
 			}
 		}
-		return out[:n]
-	}
-	for i := 0; i < len(m); i += 8 {
-		chunk := items[i*8:]
-		for word := m.word(i); word != 0; word &= word - 1 {
-			out[n] = chunk[bits.TrailingZeros64(word)]
+		for ; word != 0; word &= word - 1 {
+			out[n] = chunk[lowestBit[(word&-word)*deBruijn>>58]]
 			n++
 		}
 	}
 	return out[:n]
 }
 
+// lowestBit finds a word's one set bit from its product with deBruijn. The
+// instruction for that, in the baseline amd64 set, is slow on AMD processors.
+var lowestBit = func() (table [64]uint8) {
+	for i := range uint8(64) {
+		table[uint64(deBruijn)<<i>>58] = i
+	}
+	return table
+}()
+
+const deBruijn = 0x03f79d71b4cb0a89
+
 // lanes returns the lanes that hold, out of n.
 func (x *Exec) lanes(m Mask, n int) []int32 { return m.sift(x.ints.take(n), x.counting(n)) }
 
+// chunkOf returns the lanes of one word of a mask.
+func chunkOf[T int64 | uint64 | float64](values []T, word int) []T {
+	return values[word<<6 : min(word<<6+64, len(values))]
+}
+
 // between sets the lanes whose values are from lo to below lo + width.
 func between[T int64 | uint64](m Mask, values []T, lo, width uint64) {
-	for i := 0; i < len(m); i += 8 {
-		m.setWord(i, wordBetween(values[i*8:min(i*8+64, len(values))], lo, width))
+	for i := range m {
+		m[i] = wordBetween(chunkOf(values, i), lo, width)
 	}
 }
 
@@ -133,8 +148,8 @@ func shiftIn(word, v, limit uint64) uint64 {
 
 // betweenBits is between, for the bits of floats. Those of positive ones are in their order.
 func betweenBits(m Mask, values []float64, lo, width uint64) {
-	for i := 0; i < len(m); i += 8 {
-		m.setWord(i, wordBetweenBits(values[i*8:min(i*8+64, len(values))], lo, width))
+	for i := range m {
+		m[i] = wordBetweenBits(chunkOf(values, i), lo, width)
 	}
 }
 

@@ -3,6 +3,7 @@ package kernel
 import (
 	"fmt"
 	"math"
+	"math/bits"
 
 	"github.com/picoworld/picoworld/alife/internal/state"
 	"github.com/picoworld/picoworld/internal/keyed"
@@ -97,19 +98,24 @@ type Chance struct {
 
 func (c *Chance) Test(x *Exec, f *Frame, out Mask) {
 	defer x.release(x.mark())
-	draws := c.draws(x, f, 0)
-	scalar, ok := c.P.(Scalar)
-	if !ok {
-		flags := x.bytes.take(len(draws))[:len(draws)]
-		for i, p := range x.eval(c.P, f)[:len(draws)] {
-			flags[i] = bit(keyed.Unit(draws[i]) < p)
+	if scalar, ok := c.P.(Scalar); !ok {
+		keys, chances, salt := c.Keys.Keys(x, f, x.keys.take(f.N)), x.eval(c.P, f), x.saltOf(c.Hash)
+		for i := range out {
+			out[i] = wordOfChances(salt, chunkOf(keys, i), chunkOf(chances, i))
 		}
-		out.pack(flags)
 	} else if p := scalar.Value(x); p > 0 && p < 1 {
-		between(out, draws, 0, uint64(math.Ceil(p*(1<<53)))<<11)
+		between(out, c.draws(x, f, 0), 0, uint64(math.Ceil(p*(1<<53)))<<11)
 	} else {
 		out.fill(f.N, p >= 1)
 	}
+}
+
+//go:noinline
+func wordOfChances(salt uint64, keys []uint64, chances []float64) (word uint64) {
+	for i, p := range chances[:len(keys)] {
+		word += word + uint64(bit(keyed.Unit(keyed.Draw(keys[i], salt)) < p))
+	}
+	return bits.Reverse64(word << (-len(keys) & 63))
 }
 
 // Law is a probability distribution with up to two arguments.

@@ -129,7 +129,7 @@ func (splitting) do(x *Exec, f *Frame, from int, out *Turn) {
 		if side != nil && held == f.N {
 			copy(side[from:], f.self)
 		} else if side != nil && held > 0 {
-			m.sift(side[from:], f.self)
+			m.sift(side[from:from+f.N], f.self)
 		}
 		if held = f.N - held; out.Targets != nil {
 			m.invert(f.N)

@@ -125,10 +125,10 @@ func (g *Grid) Adjacent(cell int32) []int32 {
 //go:noinline
 func (g *Grid) Wander(cells, rows []int32, draws []uint64) {
 	rim, steps := g.rim, &g.steps
-	for i, draw := range draws[:len(rows)] {
-		cell := &cells[rows[i]]
-		s := &steps[rim[*cell]&15]
-		*cell += s.delta[(draw>>3*s.n)>>61] // 61 bits leave a bias below 2⁻⁵⁸
+	for i, row := range rows[:len(draws)] {
+		cell := cells[row]
+		s := &steps[rim[cell]&15]
+		cells[row] = cell + s.delta[(draws[i]>>3*s.n)>>61] // 61 bits leave a bias below 2⁻⁵⁸
 	}
 }
 
