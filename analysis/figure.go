@@ -12,17 +12,18 @@ import (
 
 // Request asks for one figure. All but Kind may be left out.
 type Request struct {
-	Kind  string   // the Name of one of Kinds
-	X, Y  []string // parameters, columns or traits, as the kind says
-	Types []string
-	By    string // the varied parameter that tells lines or panels apart
-	Runs  []int  // for kinds that show single runs; by default one for each treatment
+	Kind   string   // the Name of one of Kinds
+	X, Y   []string // parameters, columns or traits, as the kind says
+	Types  []string
+	Ground string // the column of cells that a map draws
+	By     string // the varied parameter that tells lines or panels apart
+	Runs   []int  // for kinds that show single runs; by default one for each treatment
 }
 
 // Kind is a kind of figure.
 type Kind struct {
 	Name, Doc string
-	Takes     []string // the parts of a Request that it reads: x, y, type, by and run
+	Takes     []string // the parts of a Request that it reads: x, y, type, ground, by and run
 	draw      func(*Study, Request) (*Figure, error)
 }
 
@@ -37,10 +38,10 @@ func Kinds() []Kind {
 		{"phase", "series column y against series column x, as a run goes on", takes("x y by run"), (*Study).phase},
 		{"survival", "the share of runs in which each type is not yet extinct", takes("type by"), (*Study).survivalCurves},
 		{"traits", "the distribution of traits y over time", takes("y type by run"), (*Study).traitsOverTime},
-		{"distribution", "the late distribution of traits y, run by run", takes("y type by"), (*Study).lateDistribution},
+		{"distribution", "the late distribution of traits or columns of individuals y, run by run", takes("y type by"), (*Study).lateDistribution},
 		{"mana", "where the mana is over time", takes("by"), (*Study).manaHolders},
 		{"flows", "mana moved between types, by verb", takes("run"), (*Study).flows},
-		{"map", "where entities are at the last snapshot, coloured by type or by trait y", takes("y by run"), (*Study).worldMap},
+		{"map", "the ground and the entities at the last tick, coloured by type or by column y", takes("y ground by run"), (*Study).worldMap},
 		{"selection", "the intensity of selection on traits y over time", takes("y by"), (*Study).selectionOverTime},
 		{"tree", "the family tree of a sample of the living", takes("by run"), (*Study).familyTree},
 		{"muller", "the rise and fall of lineages, from redoing the runs", takes("by run"), (*Study).muller},
@@ -55,7 +56,7 @@ func (s *Study) Plot(req Request) (*Figure, error) {
 	if i < 0 {
 		return nil, unknown("kind of figure", req.Kind, each(kinds, func(k Kind) string { return k.Name }))
 	}
-	given := []string{when(len(req.X) > 0, "x"), when(len(req.Y) > 0, "y"), when(len(req.Types) > 0, "type"), when(req.By != "", "by"), when(len(req.Runs) > 0, "run")}
+	given := []string{when(len(req.X) > 0, "x"), when(len(req.Y) > 0, "y"), when(len(req.Types) > 0, "type"), when(req.Ground != "", "ground"), when(req.By != "", "by"), when(len(req.Runs) > 0, "run")}
 	for _, part := range given {
 		if part != "" && !slices.Contains(kinds[i].Takes, part) {
 			return nil, refuse("a %s figure has no use for %s: it takes %s", req.Kind, part, list(kinds[i].Takes))
@@ -71,7 +72,7 @@ func (s *Study) Plot(req Request) (*Figure, error) {
 	if len(f.chart.Panels) == 0 {
 		f.chart.Panels = []chart.Panel{{}}
 	}
-	f.Name = fileName(slices.Concat([]string{req.Kind}, req.Types, req.Y, req.X, []string{when(req.By != "", "by-"+req.By)},
+	f.Name = fileName(slices.Concat([]string{req.Kind}, req.Types, req.Y, req.X, []string{when(req.Ground != "", "on-"+req.Ground), when(req.By != "", "by-"+req.By)},
 		runWords(req.Runs)))
 	f.svg = sync.OnceValues(f.chart.SVG)
 	return f, nil
@@ -121,14 +122,14 @@ var timeAxis = chart.Axis{Label: "tick", Tight: true}
 // describeColumn returns a panel's title and its axis for a series column.
 func (s *Study) describeColumn(name string) (title string, axis chart.Axis) {
 	switch {
-	case slices.Contains(s.manifest.Types, name):
+	case slices.Contains(s.heads, name):
 		return name, chart.Axis{Label: "head count", Zero: true}
 	case slices.Contains(s.traitMeans(), name):
 		return strings.TrimSuffix(name, "_mean"), chart.Axis{Label: "population mean"}
 	case strings.HasPrefix(name, "ledger_"):
 		return name, chart.Axis{Label: "millionths"}
 	}
-	return name, chart.Axis{Label: name}
+	return name, chart.Axis{Label: "value"}
 }
 
 // linesLegend names the groups' solid lines, and their controls' dashed ones.

@@ -52,6 +52,11 @@ func (s *Study) WriteFindings(w io.Writer) error {
 		return err
 	}
 	notes := []string{s.Caveats()}
+	if s.screens() {
+		if rows, err := s.Sensitivity(s.leading(s.Outcomes(), 5)...); err == nil {
+			notes = append(s.sensitivityDoubts(rows), notes...)
+		}
+	}
 	if len(s.factors) > 0 && !s.screens() && s.manifest.Points <= mostPoints {
 		notes = append(s.headline(), notes...)
 	}
@@ -94,7 +99,7 @@ func (s *Study) headline() []string {
 	case !tested:
 		return []string{"There are too few runs to tell an effect from chance: add replicates."}
 	case lines == nil:
-		return []string{"No outcome differs clearly with " + list(s.factorNames()) + ". More replicates would show a smaller effect."}
+		return []string{"No outcome differs clearly with " + list(s.factorNames()) + ". More replicates could reveal a small effect."}
 	}
 	return lines
 }
@@ -122,7 +127,25 @@ func (s *Study) mostSensitive(n int) (lines []string) {
 		}
 		lines = append(lines, line)
 	}
-	return lines
+	return append(lines, s.sensitivityDoubts(rows)...)
+}
+
+// sensitivityDoubts says why a Sensitivity table may mislead, if it may.
+func (s *Study) sensitivityDoubts(rows *table.Rows) (doubts []string) {
+	const widest = 0.2 // the margin beyond which an index says little
+	design, unit := s.manifest.Experiment.Design, "trajectory"
+	if design.Kind == results.Saltelli {
+		unit = "base sample"
+		if slices.ContainsFunc(rows.Column("total_margin").Floats, func(margin float64) bool { return margin > widest }) {
+			doubts = append(doubts, "With "+plural(design.Samples, unit)+" the indices are rough, and may even fall outside 0 to 1. Four times the samples would halve the margins.")
+		}
+	}
+	if used := rows.Column("used").Ints; len(used) > 0 && int(slices.Min(used)) < design.Samples {
+		least := slices.Index(used, slices.Min(used))
+		doubts = append(doubts, "A "+unit+" that lacks a point is left out, which leaves "+number(float64(used[least]))+" of "+
+			number(float64(design.Samples))+" for "+rows.Columns[0].Texts[least]+". Those may not be typical.")
+	}
+	return doubts
 }
 
 // sameDecimals spells numbers with the decimals that give the largest of values three digits.

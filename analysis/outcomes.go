@@ -63,15 +63,41 @@ func (l *ledger) check(st stretch, ticks []int64, run int, opens bool) {
 	}
 }
 
+// span says whether a series column ever changes, in the runs that did not fail.
+type span struct {
+	first, opening float64 // the first value of all, and of the run at hand; NaN until there is one
+	varies, moves  bool    // between any two rows, and between two of one run
+}
+
+func (sp *span) add(column *table.Column, from, to int) {
+	for i := from; i < to && !sp.moves; i++ {
+		v := numberAt(column, i)
+		if math.IsNaN(v) {
+			continue
+		}
+		if math.IsNaN(sp.first) {
+			sp.first = v
+		}
+		if math.IsNaN(sp.opening) {
+			sp.opening = v
+		}
+		sp.varies, sp.moves = sp.varies || v != sp.first, v != sp.opening
+	}
+}
+
+// unused reports whether a conserved quantity was nowhere, and never moved.
+func (l *ledger) unused() bool { return l.start == 0 && l.in == 0 && l.out == 0 && l.breaches == 0 }
+
 // seriesPass reduces series to what a Study keeps of each run.
 type seriesPass struct {
 	*Study
-	typeColumns []int
-	place       int // the run at hand, or -1
+	typeColumns []int  // of heads
+	concrete    []bool // by type: it is not only a parent, whose members its descendants count
+	place       int    // the run at hand, or -1
 	sums, lasts []float64
 	counts      []int
 	goneAt      []float64 // by type
-	rows, heads float64
+	rows, total float64
 }
 
 func (s *Study) readSeries() error {
@@ -79,16 +105,21 @@ func (s *Study) readSeries() error {
 	if err != nil {
 		return err
 	}
-	for _, f := range schema {
-		if f.Name != "run" && f.Name != "tick" {
-			s.columns = append(s.columns, f.Name)
+	s.spans = map[string]*span{}
+	for i, f := range schema {
+		if f.Name == "run" || f.Name == "tick" {
+			continue
+		}
+		s.columns, s.spans[f.Name] = append(s.columns, f.Name), &span{first: math.NaN(), opening: math.NaN()}
+		if f.Kind == table.Int && i < schema.Index("births") {
+			s.heads = append(s.heads, f.Name)
 		}
 	}
 	s.values, s.extinct, s.ledgers = map[string][]float64{}, map[string][]float64{}, findLedgers(s.columns)
 	for _, name := range s.columns {
 		s.values["final_"+name] = nans(len(s.runs))
 	}
-	for _, name := range slices.Concat(s.columns, s.Outcomes()) {
+	for _, name := range slices.Concat(s.columns, s.candidates()) {
 		s.values[name] = nans(len(s.runs))
 	}
 	if len(s.runs) == 0 {
@@ -97,18 +128,21 @@ func (s *Study) readSeries() error {
 	n := len(s.columns)
 	pass := &seriesPass{
 		Study: s, place: -1, sums: make([]float64, n), lasts: make([]float64, n), counts: make([]int, n),
-		goneAt: nans(len(s.manifest.Types)),
+		goneAt: nans(len(s.heads)),
 	}
 	for _, name := range s.manifest.Types {
-		at := slices.Index(s.columns, name)
-		if at < 0 {
+		if !slices.Contains(s.heads, name) {
 			return refuse("%s: series has no head count for the manifest's type %q: is the manifest from another experiment?", s.folder.Dir, name)
 		}
-		pass.typeColumns = append(pass.typeColumns, at)
+	}
+	for _, name := range s.heads {
+		pass.typeColumns = append(pass.typeColumns, slices.Index(s.columns, name))
+		pass.concrete = append(pass.concrete, slices.Contains(s.manifest.Types, name))
 		s.extinct[name] = nans(len(s.runs))
 	}
 	err = s.scan("series", append(slices.Clone(s.columns), "tick"), nil, pass.add)
 	pass.finish()
+	s.ledgers = slices.DeleteFunc(s.ledgers, (*ledger).unused)
 	return err
 }
 
@@ -126,8 +160,14 @@ func (p *seriesPass) add(st stretch) error {
 	for late > st.from && p.late(p.place, ticks[late-1]) {
 		late--
 	}
-	for c := range p.columns {
+	for c, name := range p.columns {
 		column := &st.Columns[c]
+		if sp := p.spans[name]; !p.runs[p.place].failed() {
+			if opens {
+				sp.opening = math.NaN()
+			}
+			sp.add(column, st.from, st.to)
+		}
 		for i := late; i < st.to; i++ {
 			if v := numberAt(column, i); !math.IsNaN(v) {
 				p.sums[c] += v
@@ -139,7 +179,9 @@ func (p *seriesPass) add(st stretch) error {
 	p.rows += float64(st.to - st.from)
 	for t, c := range p.typeColumns {
 		for i, heads := range st.Columns[c].Ints[st.from:st.to] {
-			p.heads += float64(heads)
+			if p.concrete[t] {
+				p.total += float64(heads)
+			}
 			if heads > 0 {
 				p.goneAt[t] = math.Inf(1)
 			} else if math.IsInf(p.goneAt[t], 1) {
@@ -165,16 +207,16 @@ func (p *seriesPass) finish() {
 			p.values[name][p.place] = p.sums[c] / float64(p.counts[c])
 		}
 		var lasting, gone bool
-		for t, name := range p.manifest.Types {
+		for t, name := range p.heads {
 			p.extinct[name][p.place] = p.goneAt[t]
 			lasting, gone = lasting || math.IsInf(p.goneAt[t], 1), gone || died(p.goneAt[t])
 		}
 		r.extinct = gone && !lasting
-		r.steps = p.heads / p.rows * float64(r.lastTick-p.firstTick())
+		r.steps = p.total / p.rows * float64(r.lastTick-p.firstTick())
 	}
 	clear(p.sums)
 	clear(p.counts)
-	p.goneAt, p.rows, p.heads = nans(len(p.goneAt)), 0, 0
+	p.goneAt, p.rows, p.total = nans(len(p.goneAt)), 0, 0
 }
 
 // died reports whether an entry of Study.extinct is a tick.

@@ -94,7 +94,7 @@ func (s *Study) page(exhibits []exhibit) (*page, error) {
 		{"failures", "Failed runs", s.failureBlocks()},
 		{timeSection, "Over time", figures[timeSection]},
 		{evolutionSection, "Evolution", slices.Concat(figures[evolutionSection], evolution)},
-		{worldSection, "The world and its ledger", slices.Concat(figures[worldSection], s.ledgerBlocks())},
+		{worldSection, "The world" + when(len(s.ledgers) > 0, " and its ledger"), slices.Concat(figures[worldSection], s.ledgerBlocks())},
 	}, func(sec section) bool { return len(sec.Blocks) == 0 })
 	return p, nil
 }
@@ -177,7 +177,9 @@ func (s *Study) findingsBlocks() (lead, details []block, err error) {
 	}
 	columns := s.leading(s.Outcomes(), 8)
 	details = []block{tableBlock(when(len(s.factors) > 0, "At each point"),
-		sentences(when(len(s.factors) == 0, outcome), when(s.replicated(points), "Each mean across runs stands over its 95% bootstrap interval.")),
+		sentences(when(len(s.factors) == 0, outcome), when(s.replicated(points), "Each mean across runs stands over its 95% bootstrap interval."),
+			fewRuns(s.fewest(points.groups)), s.pooledTraits(columns), s.constants(s.candidates(), columns),
+			when(len(columns) < len(s.Outcomes()), "These are "+number(float64(len(columns)))+" of "+plural(len(s.Outcomes()), "outcome")+"; “picoworld stats DIR summary” gives all.")),
 		s.summaryDisplay(points, columns), "summary")}
 	if !s.replicated(points) {
 		return lead, details, nil

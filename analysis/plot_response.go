@@ -52,7 +52,7 @@ func (s *Study) response(req Request) (*Figure, error) {
 		Title: "Outcomes against " + list(each(factors, func(f *factor) string { return f.name })),
 		Caption: sentences("Each small dot is one run's mean over "+s.windowPhrase()+" of its ticks.",
 			when(usable > dots*len(s.arms()), "At most "+plural(dots, "run")+", evenly spaced, have a dot."),
-			"Lines join means across runs, with 95% bootstrap intervals.",
+			"Lines join means across runs, with 95% bootstrap intervals.", fewRuns(s.fewest(s.levelsFor(factors[0]).groups)), s.pooledTraits(columns),
 			when(usable < len(s.runs), "Only the "+plural(usable, "run")+" that share no parameter values are used."),
 			when(len(s.factors) > 2 || len(s.factors) == 2 && req.By == "", "The other varied parameters are pooled."), s.Caveats()),
 		Data: newSheet(texts("column", "parameter", "value"), floats("x"), texts("treatment"), bools("control"), ints("run", "n"), floats("y", "low", "high")),
@@ -105,7 +105,7 @@ func (c curve) draw(panel *chart.Panel, data *table.Rows, mostDots int) {
 		colour = chart.Grey
 	}
 	row := func(label string, x float64) *table.Rows {
-		return data.Text(c.column).Text(c.x.name).Text(label).Float(x).Text(c.lines.heading(c.line)).Bool(c.control)
+		return data.Text(c.column).Text(c.x.name).Text(label).Float(x).Text(c.lines.heading(c.line)).Bool(c.neutral(c.control))
 	}
 	dodge := 0.0 // categories leave room to set the lines side by side
 	if arms := len(c.arms()); !c.x.numeric() {
@@ -194,7 +194,7 @@ func (s *Study) heatmap(req Request) (*Figure, error) {
 			}
 		}
 	}
-	f.chart = chart.Figure{Panels: []chart.Panel{panel}, Scale: scale, Aspect: 0.7}
+	f.chart = chart.Figure{Panels: []chart.Panel{panel}, Scales: []*chart.ColourBar{scale}, Aspect: 0.7}
 	return f, nil
 }
 
@@ -210,16 +210,15 @@ func (s *Study) sensitivityBars(req Request) (*Figure, error) {
 	f := &Figure{Data: rows, Title: "Sobol indices"}
 	measure := func(k, row int) float64 { return rows.Columns[2+k].Floats[row] }
 	main, second := chart.Key{Label: "total", Colour: chart.Category(0), Shape: chart.Block}, chart.Key{Label: "first order", Colour: chart.Category(3), Shape: chart.Block}
-	axis, unit := "share of variance", "base sample"
+	axis := "share of variance"
 	reading := "The first-order index is the share of an outcome's variance that a parameter explains alone. The total adds its interactions, and in a stochastic model, chance."
 	sobol := s.manifest.Experiment.Design.Kind == results.Saltelli
 	if !sobol {
-		f.Title, main.Label, second.Label, axis, unit = "Morris effects", "μ*", "σ", "effect over the whole range", "trajectory"
+		f.Title, main.Label, second.Label, axis = "Morris effects", "μ*", "σ", "effect over the whole range"
 		reading = "μ* is the mean size of a parameter's effect. σ is its spread, which grows with curvature, interactions and chance."
 	}
-	used := slices.Min(rows.Column("used").Ints)
-	f.Caption = sentences(reading, "Whiskers are 95% bootstrap intervals.", when(int(used) < s.manifest.Experiment.Design.Samples,
-		"A "+unit+" that lacks a point is left out, which leaves as few as "+number(float64(used))+" of "+number(float64(s.manifest.Experiment.Design.Samples))+"."), s.Caveats())
+	f.Caption = sentences(reading, "Whiskers are 95% bootstrap intervals.", sentences(s.sensitivityDoubts(rows)...), s.Caveats())
+	f.chart.ShareRanges = sobol // Morris effects are in each outcome's own units
 	f.chart.Legend.Keys = []chart.Key{main, second}
 	n := len(s.factors)
 	for c, column := range columns {
@@ -241,6 +240,7 @@ func (s *Study) sensitivityBars(req Request) (*Figure, error) {
 				bar(float64(i)-0.18, measure(1, row), math.NaN(), second.Colour)
 			}
 		}
+		whiskers.Segment(0, -0.5, 0, float64(len(order))-0.5)
 		panel.Add(whiskers)
 		f.chart.Panels = append(f.chart.Panels, panel)
 	}

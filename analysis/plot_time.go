@@ -98,9 +98,15 @@ func (s *Study) replicated(g *grouping) bool {
 }
 
 func (s *Study) series(req Request) (*Figure, error) {
-	columns := req.Y
+	columns, omitted := req.Y, ""
 	if len(columns) == 0 {
-		columns = s.leading(s.populations(), 12)
+		all := only(s.Outcomes(), func(name string) bool { return slices.Contains(s.populations(), name) })
+		if len(all) == 0 {
+			all = s.Outcomes()
+		}
+		columns = s.leading(all, 12)
+		omitted = sentences(s.constants(s.populations(), columns),
+			when(len(all) > len(columns), "These are 12 of "+plural(len(all), "column")+"; `picoworld plot` draws any other."))
 	}
 	g, err := s.treatments(req.By)
 	if err != nil {
@@ -115,7 +121,7 @@ func (s *Study) series(req Request) (*Figure, error) {
 		Caption: sentences(
 			when(s.replicated(g), "Lines are means across runs, and bands reach one standard deviation to either side."),
 			when(g.mixed, "Each line pools several parameter points."),
-			when(s.tally(indexes(len(s.runs))).stopped > 0, "A stopped run leaves the mean when it stops."), s.Caveats()),
+			when(s.tally(indexes(len(s.runs))).stopped > 0, "A stopped run leaves the mean when it stops."), s.pooledTraits(columns), omitted, s.Caveats()),
 		Data: newSheet(texts("column", "treatment"), bools("control"), ints("tick", "n"), floats("mean", "sd", "min", "max")),
 	}
 	f.chart.Legend = s.linesLegend(g)
@@ -139,7 +145,7 @@ func (s *Study) series(req Request) (*Figure, error) {
 					if m.N == 0 {
 						m.Min, m.Max = math.NaN(), math.NaN()
 					}
-					f.Data.Text(name).Text(g.heading(i)).Bool(control).Int(int64(ticks[t])).Int(int64(m.N)).
+					f.Data.Text(name).Text(g.heading(i)).Bool(s.neutral(control)).Int(int64(ticks[t])).Int(int64(m.N)).
 						Float(m.Mean()).Float(m.SD()).Float(m.Min).Float(m.Max)
 				}
 			}
@@ -147,6 +153,11 @@ func (s *Study) series(req Request) (*Figure, error) {
 		f.chart.Panels = append(f.chart.Panels, chart.Panel{Title: title, X: timeAxis, Y: axis, Marks: append(bands, lines...)})
 	}
 	return f, nil
+}
+
+// hasMana reports whether any run ever held or moved mana.
+func (s *Study) hasMana() bool {
+	return slices.ContainsFunc(s.ledgers, func(l *ledger) bool { return l.quantity == "mana" })
 }
 
 func (s *Study) manaHolders(req Request) (*Figure, error) {
@@ -189,10 +200,23 @@ func (s *Study) manaHolders(req Request) (*Figure, error) {
 	return f, nil
 }
 
+// phasePair returns the two columns most likely to chase one another, or nil.
+// Both change within a run, or the path would be a line or a dot.
+func (s *Study) phasePair() []string {
+	for _, kin := range [][]string{s.bearers(), s.types, s.traitMeans(), s.Outcomes()} {
+		if moving := only(kin, s.moves); len(moving) > 1 {
+			return s.leading(moving, 2)
+		}
+	}
+	return nil
+}
+
 func (s *Study) phase(req Request) (*Figure, error) {
 	columns := slices.Concat(req.X, req.Y)
 	if len(columns) == 0 {
-		columns = s.Outcomes()[:min(2, len(s.Outcomes()))]
+		if columns = s.phasePair(); columns == nil {
+			return nil, refuse("fewer than two outcomes change in the course of a run: name a series column for x and one for y")
+		}
 	}
 	if len(columns) != 2 || len(req.X) != len(req.Y) {
 		return nil, refuse("a phase portrait needs one series column for x and one for y")
@@ -210,26 +234,27 @@ func (s *Study) phase(req Request) (*Figure, error) {
 		Data:    newSheet(ints("run", "tick"), floats(columns...)),
 	}
 	paths, shown := map[int][3][]float64{}, s.shown(2000)
-	f.chart.Scale = &chart.ColourBar{Label: "tick", Min: float64(s.firstTick()), Ramp: func(t float64) chart.Colour { return chart.Viridis(0.9 * t) }}
+	scale := &chart.ColourBar{Label: "tick", Min: float64(s.firstTick()), Ramp: func(t float64) chart.Colour { return chart.Viridis(0.9 * t) }}
 	err = s.scan("series", append(slices.Clone(columns), "tick"), places, func(st stretch) error {
 		path := paths[st.place]
 		for i := st.from; i < st.to; i++ {
-			if tick := st.Columns[2].Ints[i]; shown(tick) {
+			if tick := st.Columns[2].Ints[i]; shown(tick) || tick == s.runs[st.place].lastTick {
 				for k := range path {
 					path[k] = append(path[k], numberAt(&st.Columns[k], i))
 				}
-				f.chart.Scale.Max = max(f.chart.Scale.Max, float64(tick))
+				scale.Max = max(scale.Max, float64(tick))
 			}
 		}
 		paths[st.place] = path
 		return nil
 	})
+	f.chart.Scales = []*chart.ColourBar{scale}
 	for i, place := range places {
 		x, y, ticks := paths[place][0], paths[place][1], paths[place][2]
 		panel := chart.Panel{Title: headings[i], X: chart.Axis{Label: columns[0]}, Y: chart.Axis{Label: columns[1]}}
 		for from, step := 0, 1+len(x)/64; from < len(x); from += step {
 			to := min(len(x), from+step+1)
-			panel.Add(chart.Line{X: x[from:to], Y: y[from:to], Colour: f.chart.Scale.Colour(ticks[from]), Width: 1})
+			panel.Add(chart.Line{X: x[from:to], Y: y[from:to], Colour: scale.Colour(ticks[from]), Width: 1})
 		}
 		for t, tick := range ticks {
 			f.Data.Int(int64(s.runs[place].number)).Int(int64(tick)).Float(x[t]).Float(y[t])
@@ -248,7 +273,7 @@ func (s *Study) survivalCurves(req Request) (*Figure, error) {
 	if len(req.Types) == 0 {
 		req.Types = s.dying()
 	}
-	types, err := s.chooseTypes(req.Types)
+	types, err := s.chooseHeadCounts(req.Types)
 	if err != nil {
 		return nil, err
 	}

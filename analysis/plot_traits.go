@@ -7,6 +7,7 @@ import (
 
 	"github.com/picoworld/picoworld/analysis/internal/chart"
 	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/genome"
 )
 
 // traitBins is how many equal bins the traits table divides a module's range into.
@@ -24,6 +25,8 @@ type traitSet []trait
 type histograms struct {
 	low, width float64
 	counts     map[int64]*[traitBins]float64
+	weights    []float64 // by bin, or nil: see even
+	exact      int       // if not 0, the bins are the analysis's own, and it uses this many
 }
 
 // traitRecord is what the traits table holds for some runs.
@@ -31,6 +34,7 @@ type traitRecord struct {
 	traits traitSet
 	runs   map[int]map[trait]*histograms
 	used   map[trait]*[traitBins]bool
+	evened bool // some histograms have weights
 }
 
 // chooseTraits checks the named modules, or returns all if none are named.
@@ -74,6 +78,9 @@ func (s *Study) readTraits(req Request, places []int, pool bool) (*traitRecord, 
 		})
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
 	for _, kind := range types {
 		for _, module := range modules {
 			if t := (trait{kind, module}); slices.Contains(rec.used[t][:], true) {
@@ -81,7 +88,74 @@ func (s *Study) readTraits(req Request, places []int, pool bool) (*traitRecord, 
 			}
 		}
 	}
-	return rec, err
+	return rec, s.evenBins(rec, places)
+}
+
+// evenBins weighs the bins of every histogram whose trait has few enough levels to need it.
+func (s *Study) evenBins(rec *traitRecord, places []int) error {
+	programs, err := s.programs(places)
+	known := map[*genome.Genome]map[string]int{}
+	for _, place := range places {
+		program := programs[s.runs[place].point]
+		if program == nil {
+			continue
+		}
+		for t, h := range rec.runs[place] {
+			g := program.Genome(t.kind)
+			if known[g] == nil {
+				known[g] = lattices(g, 10*traitBins)
+			}
+			h.even(known[g][t.module])
+			rec.evened = rec.evened || h.weights != nil
+		}
+	}
+	return err
+}
+
+// even corrects for a trait whose range has the given number of steps. With 48,
+// most bins hold one level and every fifth holds two, which would look like a
+// peak. Genes that were duplicated or lost give other levels, so the correction
+// is kept only if it makes the histogram smoother.
+func (h *histograms) even(steps int) {
+	if steps <= traitBins || steps%traitBins == 0 {
+		return
+	}
+	var levels, pooled [traitBins]float64
+	for level := range steps + 1 {
+		levels[min(level*traitBins/steps, traitBins-1)]++
+	}
+	for _, counts := range h.counts {
+		for b, n := range counts {
+			pooled[b] += n
+		}
+	}
+	roughness := func() (sum float64) {
+		shares := h.heights(&pooled)
+		for b := 1; b < traitBins-1; b++ {
+			sum += math.Abs(shares[b-1] - 2*shares[b] + shares[b+1])
+		}
+		return sum
+	}
+	before := roughness()
+	if h.weights = each(levels[:], func(n float64) float64 { return 1 / n }); roughness() >= before {
+		h.weights = nil
+	}
+}
+
+// heights returns the percentages to draw for some of h's counts.
+func (h *histograms) heights(counts *[traitBins]float64) []float64 {
+	if counts == nil || h.weights == nil {
+		return percentages(counts)
+	}
+	weighed := *counts
+	for b, w := range h.weights {
+		weighed[b] *= w
+	}
+	return percentages(&weighed)
+}
+
+func (rec *traitRecord) evenNote() string {
+	return when(rec.evened, "Bins are corrected for the number of a genome's levels that fall in each.")
 }
 
 // add takes in rows; slot says under which tick a row is kept, if at all.
@@ -101,7 +175,7 @@ func (rec *traitRecord) add(st stretch, slot func(tick int64) (int64, bool)) {
 		h := rec.runs[st.place][t]
 		if h == nil {
 			width := c[5].Floats[i] - c[4].Floats[i]
-			h = &histograms{c[4].Floats[i] - float64(bin)*width, width, map[int64]*[traitBins]float64{}}
+			h = &histograms{low: c[4].Floats[i] - float64(bin)*width, width: width, counts: map[int64]*[traitBins]float64{}}
 			rec.runs[st.place][t] = h
 		}
 		if h.counts[tick] == nil {
@@ -115,10 +189,13 @@ func (rec *traitRecord) add(st stretch, slot func(tick int64) (int64, bool)) {
 // levels, so a bin between two full ones may be one that nothing can ever fall
 // in. Drawn empty it would look like a split, so its neighbours share its width.
 func (rec *traitRecord) bins(t trait, h *histograms) (bins []int, edges []float64) {
+	if h.exact > 0 {
+		return indexes(h.exact), each(indexes(h.exact+1), func(b int) float64 { return h.low + float64(b)*h.width })
+	}
 	used := rec.used[t]
 	edges = []float64{h.low}
 	for b := range traitBins {
-		if 1 < b && b < traitBins-2 && !used[b] && used[b-1] && used[b+1] && (used[b-2] || used[b+2]) {
+		if h.weights == nil && 1 < b && b < traitBins-2 && !used[b] && used[b-1] && used[b+1] && (used[b-2] || used[b+2]) {
 			edges[len(edges)-1] += h.width / 2
 			continue
 		}
@@ -139,7 +216,7 @@ func (set traitSet) label(t trait) string {
 func (rec *traitRecord) limit(n int) string {
 	all := len(rec.traits)
 	rec.traits = rec.traits[:min(all, n)]
-	return when(all > n, "These are the first "+number(float64(n))+" of "+plural(all, "trait")+"; `picoworld plot` draws any other.")
+	return when(all > n, "These are the first "+number(float64(n))+" of "+plural(all, "distribution")+"; `picoworld plot` draws any other.")
 }
 
 // percentages returns each bin's part of the whole, or NaNs if there is nobody.
@@ -187,11 +264,11 @@ func (s *Study) traitsOverTime(req Request) (*Figure, error) {
 	f := &Figure{
 		Title: "Trait distributions over time",
 		Caption: sentences("Each panel is one population ("+s.runList(places)+"), so two bands are two forms that live side by side.",
-			when(len(read) > len(places), "Dashed lines enclose the middle 80% of the run's neutral twin."), rec.limit(max(mostTraits, len(req.Y)))),
+			when(len(read) > len(places), "Dashed lines enclose the middle 80% of the run's neutral twin."), rec.evenNote(), rec.limit(max(mostTraits, len(req.Y)))),
 		Data: newSheet(ints("run"), bools("control"), texts("type", "module"), ints("tick"), floats("low", "high"), ints("count")),
 	}
 	scale := &chart.ColourBar{Label: "% of the type in each of 40 bins", Max: 20, Ramp: chart.Density, Capped: true}
-	f.chart.Scale = scale
+	f.chart.Scales = []*chart.ColourBar{scale}
 	if len(read) > len(places) {
 		f.chart.Legend.Keys = []chart.Key{{Label: "neutral twin, 10th and 90th percentiles", Colour: chart.Category(1), Shape: chart.Dashes}}
 	}
@@ -222,7 +299,7 @@ func (s *Study) traitsOverTime(req Request) (*Figure, error) {
 		}
 		for _, place := range read {
 			rec.runs[place][t].rows(func(tick int64, low, high, count float64) {
-				f.Data.Int(int64(s.runs[place].number)).Bool(s.runs[place].control).Text(t.kind).Text(t.module).Int(tick).Float(low).Float(high).Int(int64(count))
+				f.Data.Int(int64(s.runs[place].number)).Bool(s.neutral(s.runs[place].control)).Text(t.kind).Text(t.module).Int(tick).Float(low).Float(high).Int(int64(count))
 			})
 		}
 	}
@@ -271,61 +348,8 @@ func (rec *traitRecord) cells(t trait, h *histograms, time chart.Axis, scale *ch
 		if start := float64(tick) - stride/2; start > x[len(x)-1] {
 			columns, x = append(columns, make([]float64, traitBins)), append(x, start)
 		}
-		columns, x = append(columns, percentages(h.counts[tick])), append(x, end)
+		columns, x = append(columns, h.heights(h.counts[tick])), append(x, end)
 	}
 	bins, y := rec.bins(t, h)
 	return chart.Cells{X: x, Y: y, Colour: func(column, row int) chart.Colour { return scale.Colour(columns[column][bins[row]]) }}
-}
-
-func (s *Study) lateDistribution(req Request) (*Figure, error) {
-	g, err := s.treatments(req.By)
-	if err != nil {
-		return nil, err
-	}
-	shown := spaced(indexes(len(g.groups)), 6)
-	places := s.sample(spaced(g.groups, 6), s.arms()...)
-	slices.Reverse(places) // controls are drawn first, underneath
-	rec, err := s.readTraits(req, places, true)
-	if err != nil {
-		return nil, err
-	}
-	f := &Figure{
-		Title: "Where the traits ended up",
-		Caption: sentences("Each line is one run's distribution over "+s.windowPhrase()+" of its ticks.",
-			when(len(places) < len(s.runs)-s.tally(indexes(len(s.runs))).failed, "A panel shows at most "+plural(sampleRuns, "run")+"."),
-			"Lines that agree show a repeatable result.", rec.limit(max(mostTraits, len(req.Y))), s.Caveats()),
-		Data: newSheet(texts("treatment"), ints("run"), bools("control"), texts("type", "module"), floats("low", "high", "percent")),
-	}
-	if s.manifest.Experiment.Neutral {
-		f.chart.Legend.Keys = []chart.Key{{Label: "evolving", Colour: chart.Category(0)}, {Label: "neutral control", Colour: chart.Category(1)}}
-	}
-	for row, t := range rec.traits {
-		panels, peak := make([]chart.Panel, len(shown)), 0.0
-		for _, place := range places {
-			h, r := rec.runs[place][t], s.runs[place]
-			if h == nil {
-				continue
-			}
-			line := chart.Line{Colour: chart.Fade(chart.Category(0), 0.8), Width: 0.8}
-			if r.control {
-				line.Colour = chart.Fade(chart.Category(1), 0.65)
-			}
-			shares := percentages(h.counts[0])
-			bins, edges := rec.bins(t, h)
-			for i, b := range bins {
-				line.X, line.Y, peak = append(line.X, (edges[i]+edges[i+1])/2), append(line.Y, shares[b]), max(peak, shares[b])
-				f.Data.Text(g.heading(g.of[place])).Int(int64(r.number)).Bool(r.control).Text(t.kind).Text(t.module).Float(edges[i]).Float(edges[i+1]).Float(shares[b])
-			}
-			panels[slices.Index(shown, g.of[place])].Add(line)
-		}
-		for col := range panels {
-			panels[col].Title, panels[col].X = when(row == 0, g.heading(shown[col])), chart.Axis{Label: rec.traits.label(t)}
-			panels[col].Y = chart.Axis{Label: when(col == 0, "% in bin"), Max: peak * 1.05, Quiet: col > 0}
-		}
-		f.chart.Panels = append(f.chart.Panels, panels...)
-	}
-	if len(shown) > 1 {
-		f.chart.Columns, f.chart.Aspect = len(shown), gridAspect(len(shown), len(rec.traits))
-	}
-	return f, nil
 }

@@ -74,19 +74,6 @@ func (s *Study) reopen(run int) (*alife.Program, *alife.World, error) {
 	return plan.World(0)
 }
 
-// hasGenome reports whether any type has genes. Those that feed only a plug-in give no traits.
-func (s *Study) hasGenome() bool {
-	if len(s.manifest.Traits) > 0 {
-		return true
-	}
-	model, err := alife.Parse(alife.Source(s.manifest.Model))
-	if err != nil {
-		return false // and no run of it could be redone
-	}
-	program, err := model.Compile(alife.Options{})
-	return err == nil && slices.ContainsFunc(s.types, func(name string) bool { return program.Genome(name) != nil })
-}
-
 // modesSample is the MODES metrics of a run at one tick.
 type modesSample struct {
 	tick       int64

@@ -45,6 +45,9 @@ const (
 	worldSection     = "world"
 )
 
+// attributesName names the figure of what individuals differ in, which the report leaves out if that is nothing.
+const attributesName = "attributes"
+
 // Report writes the report and its figures into the Study's folder.
 func (s *Study) Report() error {
 	plan := s.planExhibits()
@@ -58,6 +61,9 @@ func (s *Study) Report() error {
 		} else if err != nil {
 			return e, err
 		}
+		if e.name == attributesName && e.figure.Data.Len() == 0 {
+			return exhibit{}, nil
+		}
 		if e.figure.Name = e.name; e.title != "" {
 			e.figure.Title = e.title
 		}
@@ -66,7 +72,7 @@ func (s *Study) Report() error {
 	if err != nil {
 		return err
 	}
-	p, err := s.page(exhibits)
+	p, err := s.page(only(exhibits, func(e exhibit) bool { return e.name != "" }))
 	if err != nil {
 		return err
 	}
@@ -85,15 +91,12 @@ func (s *Study) planExhibits() []exhibit {
 		}
 	}
 	evolves := len(s.manifest.Traits) > 0
-	add(len(s.populations()) > 0, timeSection, "populations", "Populations"+when(len(s.manifest.Measures) > 0, " and measures")+" over time", Request{Kind: "series"})
-	if len(s.types) > 1 {
-		pair := s.leading(s.types, 2)
-		add(true, timeSection, "phase", "", Request{Kind: "phase", X: pair[:1], Y: pair[1:]})
-	}
+	add(slices.ContainsFunc(s.Outcomes(), func(name string) bool { return slices.Contains(s.populations(), name) }), timeSection, "populations", "Populations"+when(len(s.manifest.Measures) > 0, " and measures")+" over time", Request{Kind: "series"})
+	add(len(s.types) > 1 && s.phasePair() != nil, timeSection, "phase", "", Request{Kind: "phase"})
 	add(len(s.dying()) > 0, timeSection, "survival", "", Request{Kind: "survival"})
 	add(evolves && s.folder.Has("traits"), evolutionSection, "traits", "", Request{Kind: "traits"})
 	add(evolves && s.folder.Has("traits"), evolutionSection, "distribution", "", Request{Kind: "distribution"})
-	add(evolves, evolutionSection, "trait-means", "Trait means over time", Request{Kind: "series", Y: s.leading(s.traitMeans(), 12)})
+	add(evolves, evolutionSection, "trait-means", "Trait means over time", Request{Kind: "series", Y: s.leading(s.varying(s.traitMeans()), 12)})
 	add(evolves && s.folder.Has("individuals"), evolutionSection, "selection", "", Request{Kind: "selection"})
 	add(s.folder.Has("phylogeny"), evolutionSection, "tree", "", Request{Kind: "tree"})
 	if s.folder.Has("phylogeny") {
@@ -105,13 +108,14 @@ func (s *Study) planExhibits() []exhibit {
 			}
 		}
 	}
-	add(true, worldSection, "mana", "", Request{Kind: "mana"})
-	add(s.folder.Has("flows"), worldSection, "flows", "", Request{Kind: "flows"})
+	add(!evolves && len(s.types) > 0 && s.folder.Has("individuals"), worldSection, attributesName, "", Request{Kind: "distribution"})
+	add(s.hasMana(), worldSection, "mana", "", Request{Kind: "mana"})
+	add(s.hasMana() && s.folder.Has("flows"), worldSection, "flows", "", Request{Kind: "flows"})
 	world := Request{Kind: "map"}
 	if len(s.types) == 1 && evolves && s.folder.Has("individuals") { // colouring by type would say nothing
 		world.Y = []string{strings.TrimSuffix(s.leading(s.traitMeans(), 1)[0], "_mean")}
 	}
-	add(s.folder.Has("frames") || s.folder.Has("individuals"), worldSection, "map", "", world)
+	add(s.folder.Has("cells") || len(s.types) > 0 && (s.folder.Has("frames") || s.folder.Has("individuals")), worldSection, "map", "", world)
 	return plan
 }
 

@@ -90,7 +90,7 @@ func (p *selectionPass) measure(snapshot map[string]*cohort, tick int64, name st
 
 // addRun adds a run's number, factors and control to the row being added.
 func (s *Study) addRun(rows *table.Rows, place int) *table.Rows {
-	return s.addFactors(rows.Int(int64(s.runs[place].number)), place).Bool(s.runs[place].control)
+	return s.addFactors(rows.Int(int64(s.runs[place].number)), place).Bool(s.neutral(s.runs[place].control))
 }
 
 func (s *Study) runFields() table.Schema {

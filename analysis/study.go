@@ -20,6 +20,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/picoworld/picoworld/alife"
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/experiments/results"
 	"github.com/picoworld/picoworld/internal/source"
@@ -40,17 +41,20 @@ type Study struct {
 	places  map[int64]int // by run number
 	factors []*factor
 	columns []string // of series, without run and tick
+	heads   []string // those of columns that count a type, even one that is only a parent
 	types   []string // see seenTypes
 
 	values  map[string][]float64 // each run's outcome, by column and by final_<column>
 	extinct map[string][]float64 // by type: see seriesPass.finish
+	spans   map[string]*span     // by column
 	ledgers []*ledger
-	effects func() []effect // on the main outcomes
+	program func() *alife.Program // at its defaults, or nil if this binary cannot compile it
+	effects func() []effect       // on the main outcomes
 }
 
 type run struct {
 	number, point, replicate int
-	control                  bool
+	control                  bool // it is the twin of another run here
 	status, fault, digest    string
 	seed                     int64
 	lastTick                 int64
@@ -83,6 +87,7 @@ func Open(ctx context.Context, dir string, window float64) (*Study, error) {
 		return nil, err
 	}
 	s.types = s.seenTypes()
+	s.program = sync.OnceValue(func() *alife.Program { return s.compile(nil) })
 	s.effects = sync.OnceValue(func() []effect { return s.measureEffects(s.Outcomes()) })
 	return s, nil
 }
@@ -129,7 +134,7 @@ func (s *Study) readRuns() error {
 	for place, i := range order {
 		s.places[c[0].Ints[i]] = place
 		s.runs = append(s.runs, run{
-			number: int(c[0].Ints[i]), point: int(c[1].Ints[i]), replicate: int(c[2].Ints[i]), control: c[3].Bools[i],
+			number: int(c[0].Ints[i]), point: int(c[1].Ints[i]), replicate: int(c[2].Ints[i]), control: c[3].Bools[i] && !s.manifest.Experiment.TwinsOnly,
 			status: c[4].Texts[i], fault: c[5].Texts[i], digest: c[6].Texts[i], seed: c[7].Ints[i], lastTick: c[8].Ints[i],
 		})
 	}
@@ -144,8 +149,38 @@ func (s *Study) readRuns() error {
 }
 
 // Outcomes names the columns that statistics and figures cover unless told
-// otherwise: each type that ever had a member, each measure, and each trait's mean.
-func (s *Study) Outcomes() []string { return slices.Concat(s.populations(), s.traitMeans()) }
+// otherwise: each type that ever had a member, each measure, and each trait's
+// mean. Those that never change are left out, unless none changes.
+func (s *Study) Outcomes() []string { return s.varying(s.candidates()) }
+
+func (s *Study) candidates() []string { return slices.Concat(s.populations(), s.traitMeans()) }
+
+// varying returns those of columns that differ between some two rows, or all if none does.
+func (s *Study) varying(columns []string) []string {
+	if kept := only(columns, s.varies); len(kept) > 0 {
+		return kept
+	}
+	return columns
+}
+
+func (s *Study) varies(column string) bool { return s.spans[column] != nil && s.spans[column].varies }
+
+// moves reports whether a column changes in the course of some run.
+func (s *Study) moves(column string) bool { return s.spans[column] != nil && s.spans[column].moves }
+
+// constants names the outcomes that shown lacks because they never change.
+func (s *Study) constants(among, shown []string) string {
+	left := only(among, func(name string) bool {
+		return s.spans[name] != nil && !s.varies(name) && !slices.Contains(shown, name)
+	})
+	return when(len(left) > 0, "Constant, and not shown: "+list(each(left, func(name string) string {
+		return name + " (" + number(s.spans[name].first) + ")"
+	}))+".")
+}
+
+// neutral returns what a table's control column says of an arm. In a folder of
+// twins alone they are the runs under study, and no run's control.
+func (s *Study) neutral(control bool) bool { return control || s.manifest.Experiment.TwinsOnly }
 
 func (s *Study) populations() []string { return slices.Concat(s.types, s.manifest.Measures) }
 
@@ -285,45 +320,6 @@ func (s *Study) windowPhrase() string {
 	return "the last " + number(100*s.window) + "%"
 }
 
-// tally counts runs by how they ended. A run may be both stopped and extinct.
-type tally struct{ runs, failed, stopped, extinct int }
-
-func (s *Study) tally(places []int) (t tally) {
-	for _, p := range places {
-		r := &s.runs[p]
-		t.runs++
-		switch r.status {
-		case results.Failed:
-			t.failed++
-		case results.Stopped:
-			t.stopped++
-		}
-		if r.extinct {
-			t.extinct++
-		}
-	}
-	return t
-}
-
-// Caveats says which runs are missing, left out or unusual; it is empty if none is.
-func (s *Study) Caveats() string {
-	t := s.tally(indexes(len(s.runs)))
-	var notes []string
-	note := func(n int, what string) {
-		if n > 0 {
-			notes = append(notes, plural(n, "run")+" "+what)
-		}
-	}
-	note(s.manifest.Runs-t.runs, "not yet done")
-	note(t.failed, "failed (left out)")
-	note(t.stopped, "stopped early (included)")
-	note(t.extinct, "died out (included)")
-	if notes == nil {
-		return ""
-	}
-	return "Of " + number(float64(s.manifest.Runs)) + " planned: " + strings.Join(notes, ", ") + "."
-}
-
 func indexes(n int) []int {
 	all := make([]int, n)
 	for i := range all {
@@ -338,6 +334,10 @@ func each[From, To any](items []From, convert func(From) To) []To {
 		out[i] = convert(item)
 	}
 	return out
+}
+
+func only[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
 // spaced returns at most n of the items, evenly spaced from the first to the last.

@@ -54,7 +54,7 @@ func (s *Study) Summaries(columns ...string) (*table.Rows, error) {
 			t := s.tally(s.arm(point.places, control))
 			for _, column := range columns {
 				sum := s.summarize(column, point.places, control)
-				s.addPoint(rows, point.places[0]).Bool(control).Text(column).
+				s.addPoint(rows, point.places[0]).Bool(s.neutral(control)).Text(column).
 					Int(int64(t.runs)).Int(int64(t.failed)).Int(int64(t.stopped)).Int(int64(t.extinct)).Int(int64(sum.N)).
 					Float(sum.Mean).Float(sum.Median).Float(sum.SD).Float(sum.Low).Float(sum.High)
 			}
@@ -149,10 +149,15 @@ func addStep(rows *table.Rows, st stats.Step) {
 	rows.Float(st.Time).Int(int64(st.AtRisk)).Int(int64(st.Events)).Int(int64(st.Censored)).Float(st.Survival).Float(st.Low).Float(st.High)
 }
 
+// chooseHeadCounts is chooseTypes for series, which also counts types that are only parents.
+func (s *Study) chooseHeadCounts(names []string) ([]string, error) {
+	return choose("type", names, distinct(slices.Concat(s.heads, s.manifest.Types)), s.types)
+}
+
 // Survival returns the Kaplan–Meier curve of the time to each type's
 // extinction at each point: a row for each tick at which a run lost it or ended.
 func (s *Study) Survival(types ...string) (*table.Rows, error) {
-	types, err := s.chooseTypes(types)
+	types, err := s.chooseHeadCounts(types)
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +166,7 @@ func (s *Study) Survival(types ...string) (*table.Rows, error) {
 		for _, control := range s.arms() {
 			for _, name := range types {
 				for _, step := range s.survival(name, s.members(point.places, control)) {
-					addStep(s.addPoint(rows, point.places[0]).Bool(control).Text(name), step)
+					addStep(s.addPoint(rows, point.places[0]).Bool(s.neutral(control)).Text(name), step)
 				}
 			}
 		}

@@ -31,6 +31,7 @@ func plotCommand() *cobra.Command {
 	flags.StringSliceVar(&req.X, "x", nil, "the `NAMES` along the bottom")
 	flags.StringSliceVar(&req.Y, "y", nil, "the `NAMES` to show")
 	flags.StringSliceVar(&req.Types, "type", nil, "show only these `TYPES`")
+	flags.StringVar(&req.Ground, "ground", "", "the `COLUMN` of cells that a map draws (default: the first that varies)")
 	flags.StringVar(&req.By, "by", "", "the varied `PARAMETER` that tells lines or panels apart")
 	runs := runsFlag(cmd, "the `RUNS` to show (default: one for each treatment)")
 	open := studyFlags(cmd)

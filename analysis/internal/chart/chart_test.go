@@ -36,7 +36,7 @@ func TestAnyDataCanBeDrawn(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 2))
 	values := func() []float64 { return []float64{odd[rng.IntN(8)], odd[rng.IntN(8)], odd[rng.IntN(8)]} }
 	for range 4 {
-		f := Figure{Columns: 6, Scale: &ColourBar{Min: values()[0], Max: values()[0], Ramp: Viridis}}
+		f := Figure{Columns: 6, Scales: []*ColourBar{{Min: values()[0], Max: values()[0], Ramp: Viridis}}}
 		for i := range 24 {
 			f.Panels = append(f.Panels, Panel{X: Axis{Log: i%2 == 0}, Y: Axis{Log: i%3 == 0, Max: values()[0]}, Marks: []Mark{
 				Line{X: values(), Y: values(), Width: 1}, Band{X: values(), Low: values(), High: values()}, Dots{X: values(), Y: values(), Radius: 1},

@@ -51,6 +51,9 @@ func Density(t float64) Colour {
 	return ramp(math.Pow(max(0, t), 0.6), 0xffffff, 0xf3f9d2, 0xc7e9b4, 0x7fcdbb, 0x41b6c4, 0x1d91c0, 0x225ea8, 0x253494, 0x081d58)
 }
 
+// Sand maps 0 to 1 onto colours pale enough to lie under marks of any other.
+func Sand(t float64) Colour { return ramp(t, 0xfcfbf7, 0xe0d8c3, 0xb0a486) }
+
 func ramp(t float64, stops ...uint32) Colour {
 	if math.IsNaN(t) {
 		return Pale

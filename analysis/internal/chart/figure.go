@@ -35,7 +35,7 @@ type Figure struct {
 	Aspect      float64 // a panel's height over its width; 0 chooses
 	ShareRanges bool    // each panel's axes cover the marks of all
 	Legend      Legend
-	Scale       *ColourBar
+	Scales      []*ColourBar
 }
 
 // Panel is one pair of axes and what is drawn on them.
@@ -112,10 +112,7 @@ func (f *Figure) size(s *surface) (w, h vg.Length) {
 
 func (f *Figure) keyHeight(s *surface, width vg.Length) vg.Length {
 	_, h := f.Legend.layout(s, width-2*margin)
-	if f.Scale != nil {
-		h += colourBarHeight
-	}
-	return h
+	return h + colourBarHeight*vg.Length(len(f.Scales))
 }
 
 // draw gives every panel a data area of one size, with room at the left of each
@@ -124,8 +121,8 @@ func (f *Figure) draw(s *surface, page draw.Canvas) {
 	keys := f.keyHeight(s, page.Size().X)
 	page = draw.Crop(page, margin, -margin, margin, -margin)
 	f.Legend.draw(s, page)
-	if f.Scale != nil {
-		f.Scale.draw(s, page, page.Max.Y-keys+colourBarHeight)
+	for i, scale := range f.Scales {
+		scale.draw(s, page, page.Max.Y-keys+colourBarHeight*vg.Length(len(f.Scales)-i))
 	}
 	page.Max.Y -= keys
 

@@ -1,0 +1,84 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/picoworld/picoworld/experiments/results"
+)
+
+// tally counts runs by how they ended. A run may be both stopped and extinct.
+type tally struct{ runs, failed, stopped, extinct int }
+
+func (s *Study) tally(places []int) (t tally) {
+	for _, p := range places {
+		r := &s.runs[p]
+		t.runs++
+		switch r.status {
+		case results.Failed:
+			t.failed++
+		case results.Stopped:
+			t.stopped++
+		}
+		if r.extinct {
+			t.extinct++
+		}
+	}
+	return t
+}
+
+// Caveats says which runs are missing, left out or unusual; it is empty if none is.
+func (s *Study) Caveats() string {
+	t := s.tally(indexes(len(s.runs)))
+	var notes []string
+	note := func(n int, what string) {
+		if n > 0 {
+			notes = append(notes, plural(n, "run")+" "+what)
+		}
+	}
+	note(s.manifest.Runs-t.runs, "not yet done")
+	note(t.failed, "failed (left out)")
+	note(t.stopped, "stopped early (included)")
+	note(t.extinct, "died out (included)")
+	const mostTypes = 3
+	lost := only(s.types, func(name string) bool { return s.losses(name) > t.extinct })
+	for _, name := range lost[:min(len(lost), mostTypes)] {
+		note(s.losses(name), "ended with no "+name+" left (included)")
+	}
+	if len(lost) > mostTypes {
+		notes = append(notes, plural(len(lost)-mostTypes, "more type")+" died out in some")
+	}
+	return sentences(when(notes != nil, "Of "+number(float64(s.manifest.Runs))+" planned: "+strings.Join(notes, ", ")+"."),
+		when(s.manifest.Experiment.TwinsOnly, "Every run is a neutral twin: genes have no bearing on fitness."))
+}
+
+// losses counts the runs in which a type died out.
+func (s *Study) losses(name string) int { return len(only(s.extinct[name], died)) }
+
+// fewRuns warns of bootstrap intervals that rest on samples of n runs.
+func fewRuns(n int) string {
+	return when(1 < n && n < 10, "With as few as "+plural(n, "run")+", such intervals are too narrow.")
+}
+
+// fewest returns the size of the smallest of groups that has an interval, or 0.
+func (s *Study) fewest(groups []group) int {
+	sizes := only(each(groups, func(g group) int { return len(s.members(g.places, false)) }), func(n int) bool { return n > 1 })
+	if len(sizes) == 0 {
+		return 0
+	}
+	return slices.Min(sizes)
+}
+
+// pooledTraits warns if any of columns is a mean over several types.
+func (s *Study) pooledTraits(columns []string) string {
+	for _, module := range s.traitNames() {
+		if !slices.Contains(columns, module+"_mean") {
+			continue
+		}
+		bearers := only(s.bearers(), func(name string) bool { return slices.Contains(s.program().Genome(name).Modules(), module) })
+		if len(bearers) > 1 {
+			return "A trait's mean pools " + list(bearers) + ", so it also moves with their numbers."
+		}
+	}
+	return ""
+}

@@ -1,0 +1,190 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/analysis/internal/chart"
+	"github.com/picoworld/picoworld/analysis/stats"
+)
+
+func (s *Study) lateDistribution(req Request) (*Figure, error) {
+	g, err := s.treatments(req.By)
+	if err != nil {
+		return nil, err
+	}
+	shown := spaced(indexes(len(g.groups)), 6)
+	places := s.sample(spaced(g.groups, 6), s.arms()...)
+	slices.Reverse(places) // controls are drawn first, underneath
+	title, read := "Where the traits ended up", func() (*traitRecord, error) { return s.readTraits(req, places, true) }
+	recorded := len(s.manifest.Traits) > 0 && s.folder.Has("traits") && len(only(req.Y, s.isTrait)) == len(req.Y)
+	if !recorded {
+		title, read = "Late distributions among individuals", func() (*traitRecord, error) { return s.binIndividuals(req, places) }
+	}
+	rec, err := read()
+	if err != nil {
+		return nil, err
+	}
+	alone := len(places) <= len(shown) // one run in each panel
+	f := &Figure{
+		Title: title,
+		Caption: sentences("Each "+when(alone, "panel")+when(!alone, "line")+" is one run's distribution over "+s.windowPhrase()+" of its ticks.",
+			when(len(places) < len(s.runs)-s.tally(indexes(len(s.runs))).failed, "A panel shows at most "+plural(sampleRuns, "run")+"."),
+			when(!alone, "Lines that agree show a repeatable result."), rec.evenNote(), rec.limit(max(mostTraits, len(req.Y))), s.Caveats()),
+		Data: newSheet(texts("treatment"), ints("run"), bools("control"), texts("type", "module"), floats("low", "high", "percent")),
+	}
+	if s.manifest.Experiment.Neutral {
+		f.chart.Legend.Keys = []chart.Key{{Label: "evolving", Colour: chart.Category(0)}, {Label: "neutral control", Colour: chart.Category(1)}}
+	}
+	for row, t := range rec.traits {
+		panels, peak := make([]chart.Panel, len(shown)), 0.0
+		for _, place := range places {
+			h, r := rec.runs[place][t], s.runs[place]
+			if h == nil {
+				continue
+			}
+			line := chart.Line{Colour: chart.Fade(chart.Category(0), 0.8), Width: 0.8}
+			if r.control {
+				line.Colour = chart.Fade(chart.Category(1), 0.65)
+			}
+			shares := h.heights(h.counts[0])
+			bins, edges := rec.bins(t, h)
+			panel := &panels[slices.Index(shown, g.of[place])]
+			for i, b := range bins {
+				if rim := h.width / 20; alone {
+					panel.Add(chart.Box(edges[i]+rim, 0, edges[i+1]-rim, shares[b], line.Colour))
+				}
+				line.X, line.Y, peak = append(line.X, (edges[i]+edges[i+1])/2), append(line.Y, shares[b]), max(peak, shares[b])
+				f.Data.Text(g.heading(g.of[place])).Int(int64(r.number)).Bool(s.neutral(r.control)).Text(t.kind).Text(t.module).Float(edges[i]).Float(edges[i+1]).Float(shares[b])
+			}
+			if !alone {
+				panel.Add(line)
+			}
+		}
+		for col := range panels {
+			panels[col].Title, panels[col].X = when(row == 0, g.heading(shown[col])), chart.Axis{Label: rec.traits.label(t)}
+			panels[col].Y = chart.Axis{Label: when(col == 0, "% in bin"), Max: peak * 1.05, Quiet: col > 0}
+		}
+		f.chart.Panels = append(f.chart.Panels, panels...)
+	}
+	if len(shown) > 1 {
+		f.chart.Columns, f.chart.Aspect = len(shown), gridAspect(len(shown), len(rec.traits))
+	}
+	return f, nil
+}
+
+func (s *Study) isTrait(name string) bool { return slices.Contains(s.traitNames(), name) }
+
+// numericColumns returns those of a table, but for some; none if it is not recorded.
+func (s *Study) numericColumns(name string, but ...string) ([]string, error) {
+	if !s.folder.Has(name) {
+		return nil, nil
+	}
+	schema, err := s.folder.Schema(name)
+	schema = only(schema, func(f table.Field) bool {
+		return (f.Kind == table.Int || f.Kind == table.Float) && f.Name != "run" && f.Name != "tick" && !slices.Contains(but, f.Name)
+	})
+	return each(schema, func(f table.Field) string { return f.Name }), err
+}
+
+// attributes returns the columns of individuals that say what an entity is like, other than traits.
+func (s *Study) attributes() ([]string, error) {
+	return s.numericColumns("individuals", append(s.traitNames(), "id", "parent", "other_parent", "generation", "born", "offspring", "x", "y", "z")...)
+}
+
+// extent is the values that one type has in one column of individuals.
+type extent struct {
+	stats.Moments
+	fractional bool
+}
+
+// bins returns empty histograms that cover the extent. Whole numbers get bins
+// of equally many, since uneven ones would show false peaks.
+func (e *extent) bins() *histograms {
+	h := &histograms{low: e.Min, width: e.Max/traitBins - e.Min/traitBins, exact: traitBins, counts: map[int64]*[traitBins]float64{0: {}}}
+	if !e.fractional || h.width == 0 {
+		h.low, h.width = e.Min-0.5, math.Floor(h.width)+1
+		h.exact = int(min(traitBins-1, e.Max/h.width-e.Min/h.width+1e-9)) + 1
+	}
+	return h
+}
+
+// binIndividuals makes late histograms of the columns of individuals that req
+// names, or else of the traits and attributes in which individuals differ.
+func (s *Study) binIndividuals(req Request, places []int) (*traitRecord, error) {
+	if len(s.manifest.Types) == 0 {
+		return nil, refuse("the model has no entities to count: `picoworld plot DIR map` draws its ground")
+	}
+	if err := need(s.folder, "individuals"); err != nil {
+		if other := slices.IndexFunc(req.Y, func(name string) bool { return !s.isTrait(name) }); other >= 0 && len(s.manifest.Traits) > 0 {
+			return nil, refuse("%v; for any other column, run again with --record individuals", unknown("trait", req.Y[other], s.traitNames()))
+		}
+		return nil, err
+	}
+	known, err := s.numericColumns("individuals")
+	if err != nil {
+		return nil, err
+	}
+	attributes, err := s.attributes()
+	if err != nil {
+		return nil, err
+	}
+	columns, err := choose("column of individuals", req.Y, known, slices.Concat(s.traitNames(), attributes))
+	if err != nil {
+		return nil, err
+	}
+	types, err := s.chooseTypes(req.Types)
+	if err != nil {
+		return nil, err
+	}
+	columns = distinct(columns)
+	extents := map[trait]*extent{}
+	err = s.lateValues(columns, places, func(_ int, t trait, v float64) {
+		if extents[t] == nil {
+			extents[t] = new(extent)
+		}
+		e := extents[t]
+		e.Add(v)
+		e.fractional = e.fractional || v != math.Floor(v)
+	})
+	if err != nil {
+		return nil, err
+	}
+	rec := &traitRecord{runs: map[int]map[trait]*histograms{}}
+	for _, kind := range types {
+		for _, column := range columns {
+			if e := extents[trait{kind, column}]; e != nil && (e.Min < e.Max || len(req.Y) > 0) {
+				rec.traits = append(rec.traits, trait{kind, column})
+			}
+		}
+	}
+	for _, p := range places {
+		rec.runs[p] = map[trait]*histograms{}
+	}
+	return rec, s.lateValues(columns, places, func(place int, t trait, v float64) {
+		h := rec.runs[place][t]
+		if h == nil {
+			h = extents[t].bins()
+			rec.runs[place][t] = h
+		}
+		h.counts[0][int(max(0, min(float64(h.exact-1), v/h.width-h.low/h.width)))]++
+	})
+}
+
+// lateValues visits each finite value in some columns of individuals, within its run's late window.
+func (s *Study) lateValues(columns []string, places []int, visit func(place int, t trait, v float64)) error {
+	return s.scan("individuals", append([]string{"tick", "type"}, columns...), places, func(st stretch) error {
+		for c, i := st.Columns, st.from; i < st.to; i++ {
+			if !s.late(st.place, c[0].Ints[i]) {
+				continue
+			}
+			for k, column := range columns {
+				if v := numberAt(&c[2+k], i); !math.IsNaN(v) && !math.IsInf(v, 0) {
+					visit(st.place, trait{c[1].Texts[i], column}, v)
+				}
+			}
+		}
+		return nil
+	})
+}

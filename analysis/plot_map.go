@@ -1,0 +1,289 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"github.com/picoworld/picoworld/analysis/internal/chart"
+	"github.com/picoworld/picoworld/analysis/stats"
+)
+
+// snapshot is the entities, or the cells, of one run at one tick.
+type snapshot struct {
+	tick    int64
+	types   []string // of entities
+	columns map[string][]float64
+}
+
+// lastSnapshots reads the numeric columns of each run's last snapshot in a table, if one is named.
+func (s *Study) lastSnapshots(name string, columns []string, places []int) (map[int]*snapshot, error) {
+	last := map[int]*snapshot{}
+	for _, p := range places {
+		last[p] = &snapshot{tick: s.runs[p].lastTick, columns: map[string][]float64{}}
+	}
+	if name == "" {
+		return last, nil
+	}
+	columns = distinct(append([]string{"x", "y"}, columns...))
+	read := append(slices.Clone(columns), "tick")
+	if name != "cells" {
+		read = append(read, "type")
+	}
+	return last, s.scan(name, read, places, func(st stretch) error {
+		snap, ticks := last[st.place], st.Columns[len(columns)].Ints[:st.to]
+		from, _ := slices.BinarySearch(ticks[st.from:], ticks[st.to-1])
+		if from += st.from; ticks[from] != snap.tick {
+			snap.tick, snap.types = ticks[from], nil
+			clear(snap.columns)
+		}
+		for k, column := range columns {
+			values := snap.columns[column]
+			for i := from; i < st.to; i++ {
+				values = append(values, numberAt(&st.Columns[k], i))
+			}
+			snap.columns[column] = values
+		}
+		if name != "cells" {
+			snap.types = append(snap.types, st.Column("type").Texts[from:st.to]...)
+		}
+		return nil
+	})
+}
+
+// spread describes a column over several snapshots.
+func spread(snapshots map[int]*snapshot, column string) (m stats.Moments) {
+	for _, snap := range snapshots {
+		for _, v := range snap.columns[column] {
+			if !math.IsInf(v, 0) {
+				m.Add(v)
+			}
+		}
+	}
+	return m
+}
+
+// layers is what a map draws.
+type layers struct {
+	entities  string   // their table, or ""
+	colouring string   // their column, or "" to colour by type
+	ground    []string // the columns of cells to choose from
+	chosen    bool     // the one in ground was asked for
+}
+
+func (s *Study) chooseLayers(req Request) (l layers, err error) {
+	if len(req.Y) > 1 {
+		return l, refuse("a map is coloured by one column: give y once, and ground for the cells")
+	}
+	if l.ground, err = s.numericColumns("cells", "x", "y", "z"); err != nil {
+		return l, err
+	}
+	var known []string
+	if len(s.manifest.Types) > 0 {
+		if i := slices.IndexFunc([]string{"individuals", "frames"}, s.folder.Has); i >= 0 {
+			l.entities = []string{"individuals", "frames"}[i]
+			if known, err = s.numericColumns(l.entities); err != nil {
+				return l, err
+			}
+		}
+	}
+	if len(req.Y) == 1 {
+		switch y := req.Y[0]; {
+		case slices.Contains(known, y):
+			l.colouring = y
+		case req.Ground == "" && slices.Contains(l.ground, y):
+			req.Ground = y
+		case len(s.manifest.Types) > 0 && !s.folder.Has("individuals") && (s.isTrait(y) || !s.folder.Has("cells")):
+			return l, refuse("%s has no column %q to map: run again with --record individuals, or for the ground --record cells", s.folder.Dir, y)
+		case l.entities != "" || s.folder.Has("cells"):
+			return l, unknown("column to map", y, distinct(slices.Concat(known, l.ground)))
+		}
+	}
+	switch {
+	case req.Ground != "" || len(s.manifest.Types) == 0:
+		if err := need(s.folder, "cells"); err != nil {
+			return l, err
+		}
+	case l.entities == "" && !s.folder.Has("cells"):
+		return l, refuse("%s has nothing to map: run again with --record individuals for the entities, or --record cells for the ground", s.folder.Dir)
+	}
+	if l.chosen = req.Ground != ""; l.chosen {
+		l.ground, err = choose("column of cells", []string{req.Ground}, l.ground, nil)
+	}
+	return l, err
+}
+
+// groundColumn returns the column to draw: unless one was asked for, the first
+// in which cells differ. An even ground is drawn only if nothing else is.
+func (l layers) groundColumn(cells map[int]*snapshot) string {
+	for _, column := range l.ground {
+		if m := spread(cells, column); l.chosen || m.Min < m.Max {
+			return column
+		}
+	}
+	if l.entities == "" && len(l.ground) > 0 {
+		return l.ground[0]
+	}
+	return ""
+}
+
+func (s *Study) worldMap(req Request) (*Figure, error) {
+	l, err := s.chooseLayers(req)
+	if err != nil {
+		return nil, err
+	}
+	places, headings, err := s.examples(req, 6)
+	if err != nil {
+		return nil, err
+	}
+	value := when(l.colouring == "", "mana") + l.colouring
+	entities, err := s.lastSnapshots(l.entities, []string{value}, places)
+	if err != nil {
+		return nil, err
+	}
+	cells, err := s.lastSnapshots(when(s.folder.Has("cells"), "cells"), append([]string{"z"}, l.ground...), places)
+	if err != nil {
+		return nil, err
+	}
+	ground := l.groundColumn(cells)
+	for _, p := range places {
+		if ground != "" && entities[p].tick != cells[p].tick { // they have died out since
+			entities[p] = &snapshot{tick: cells[p].tick}
+		}
+	}
+	f := &Figure{
+		Title: "Map of the world",
+		Caption: sentences("The world at the last tick"+when(ground == "", ", or the last snapshot that has any entity")+" ("+s.runList(places)+").",
+			when(l.entities != "", "Each dot is an entity."),
+			when(ground != "", "Cells show the ground's "+ground+when(spread(cells, "z").Max > 0, ", as the mean of its layers")+".")),
+		Data: newSheet(ints("run", "tick"), texts("type"), floats("x", "y"), floats(only([]string{when(l.entities != "", value), when(ground != "", "ground_"+ground)}, func(name string) bool { return name != "" })...)),
+	}
+	width := math.Floor(max(spread(entities, "x").Max, spread(cells, "x").Max)) + 1
+	height := math.Floor(max(spread(entities, "y").Max, spread(cells, "y").Max)) + 1
+	// A dot is about a cell wide, where that is neither a speck nor a blot.
+	radius := max(0.6, min(3, 150/float64(max(1, min(3, len(places))))/max(width, height)))
+	colour := s.entityColours(&f.chart, l.colouring, entities)
+	shade := groundColours(&f.chart, ground, cells, l.entities != "")
+	for i, p := range places {
+		snap := entities[p]
+		panel := chart.Panel{
+			Title: headings[i] + when(snap.tick != int64(s.manifest.Experiment.Ticks), ", tick "+number(float64(snap.tick))), Equal: true,
+			X: chart.Axis{Label: "x (cells)", Max: width}, Y: chart.Axis{Label: "y (cells)", Max: height},
+		}
+		for k, kind := range snap.types {
+			f.Data.Int(int64(s.runs[p].number)).Int(snap.tick).Text(kind).Float(snap.columns["x"][k]).Float(snap.columns["y"][k]).Float(snap.columns[value][k])
+			if ground != "" {
+				f.Data.Float(math.NaN())
+			}
+		}
+		if ground != "" {
+			grid := cells[p].flatten(ground)
+			panel.Add(grid.mark(shade))
+			for k, v := range grid.values {
+				if f.Data.Int(int64(s.runs[p].number)).Int(cells[p].tick).Text("ground").Float(float64(k % grid.width)).Float(float64(k / grid.width)); l.entities != "" {
+					f.Data.Float(math.NaN())
+				}
+				f.Data.Float(v)
+			}
+		}
+		panel.Add(snap.dots(colour, radius)...)
+		f.chart.Panels = append(f.chart.Panels, panel)
+	}
+	f.chart.Aspect = max(0.4, min(1.3, 1.03*height/width))
+	return f, nil
+}
+
+// entityColours gives the figure a key to the entities, and returns their colours.
+func (s *Study) entityColours(figure *chart.Figure, column string, entities map[int]*snapshot) func(*snapshot, int) chart.Colour {
+	if column == "" {
+		var drawn []string
+		for _, snap := range entities {
+			drawn = append(drawn, distinct(snap.types)...)
+		}
+		figure.Legend = s.typeLegend(drawn, chart.Dot)
+		return func(snap *snapshot, i int) chart.Colour { return s.typeColour(snap.types[i]) }
+	}
+	values := spread(entities, column)
+	scale := &chart.ColourBar{Label: column, Min: values.Min, Max: values.Max, Ramp: func(t float64) chart.Colour {
+		return chart.Viridis(math.Round(t*32) / 32)
+	}}
+	figure.Scales = append(figure.Scales, scale)
+	return func(snap *snapshot, i int) chart.Colour { return scale.Colour(snap.columns[column][i]) }
+}
+
+// groundColours gives the figure a key to the ground, and returns its colours.
+// Under entities it is pale, so that they stand out.
+func groundColours(figure *chart.Figure, column string, cells map[int]*snapshot, under bool) func(float64) chart.Colour {
+	if column == "" {
+		return nil
+	}
+	values := spread(cells, column)
+	scale := &chart.ColourBar{Label: "ground " + column, Min: values.Min, Max: values.Max, Ramp: chart.Viridis}
+	if under {
+		scale.Ramp = chart.Sand
+	}
+	twoValued := !under && spread(cells, "z").Max == 0
+	for _, snap := range cells {
+		twoValued = twoValued && !slices.ContainsFunc(snap.columns[column], func(v float64) bool { return v != 0 && v != 1 })
+	}
+	if !twoValued {
+		figure.Scales = append(figure.Scales, scale)
+		return scale.Colour
+	}
+	keys := []chart.Key{{Label: "0", Colour: chart.Pale, Shape: chart.Block}, {Label: "1", Colour: chart.Category(0), Shape: chart.Block}}
+	figure.Legend = chart.Legend{Title: column, Keys: keys}
+	return func(v float64) chart.Colour { return keys[int(v)].Colour }
+}
+
+// raster is a value for each cell, row by row from y = 0.
+type raster struct {
+	width  int
+	values []float64
+}
+
+// flatten averages a column of cells over their layers.
+func (snap *snapshot) flatten(column string) raster {
+	x, y := snap.columns["x"], snap.columns["y"]
+	if len(x) == 0 {
+		return raster{width: 1}
+	}
+	width := int(slices.Max(x)) + 1
+	stacks := make([]stats.Moments, width*(int(slices.Max(y))+1))
+	for i, v := range snap.columns[column] {
+		stacks[int(y[i])*width+int(x[i])].Add(v)
+	}
+	return raster{width, means(stacks)}
+}
+
+func (r raster) mark(colour func(float64) chart.Colour) chart.Cells {
+	edges := func(n int) []float64 { return each(indexes(n+1), func(i int) float64 { return float64(i) }) }
+	return chart.Cells{X: edges(r.width), Y: edges(len(r.values) / r.width), Colour: func(x, y int) chart.Colour { return colour(r.values[y*r.width+x]) }}
+}
+
+// dots draws the entities colour by colour, the commonest underneath.
+func (snap *snapshot) dots(colour func(*snapshot, int) chart.Colour, radius float64) []chart.Mark {
+	var layers []chart.Dots
+	for i := range snap.types {
+		c := colour(snap, i)
+		at := slices.IndexFunc(layers, func(d chart.Dots) bool { return d.Colour == c })
+		if at < 0 {
+			at, layers = len(layers), append(layers, chart.Dots{Colour: c, Radius: radius})
+		}
+		layers[at].X, layers[at].Y = append(layers[at].X, snap.columns["x"][i]), append(layers[at].Y, snap.columns["y"][i])
+	}
+	slices.SortStableFunc(layers, func(a, b chart.Dots) int { return len(b.X) - len(a.X) })
+	return each(layers, func(d chart.Dots) chart.Mark { return d })
+}
+
+func (s *Study) typeColour(name string) chart.Colour {
+	return chart.Category(max(0, slices.Index(s.types, name)))
+}
+
+// typeLegend has a key for each type among those drawn.
+func (s *Study) typeLegend(drawn []string, shape chart.Shape) (legend chart.Legend) {
+	for _, name := range s.manifest.Types {
+		if slices.Contains(drawn, name) {
+			legend.Keys = append(legend.Keys, chart.Key{Label: name, Colour: s.typeColour(name), Shape: shape})
+		}
+	}
+	return legend
+}
