@@ -1,8 +1,10 @@
-# The spatial prisoner's dilemma (Nowak and May, Evolutionary games and spatial chaos, 1992).
+# Nowak and May's spatial prisoner's dilemma.
 # Each cell plays itself and its eight neighbours, then copies the best scorer among them.
 # For a temptation between 1.8 and 2, about 32% cooperate, in ever-changing clusters.
 #
 #   picoworld sweep dilemma.yaml --vary temptation=1.05:2.15:0.1 --replicates 4
+#   picoworld run dilemma.yaml --record cells --out results/lattice
+#   picoworld plot results/lattice map --y cooperates
 summary: Cooperators survive in clusters
 ticks: 100
 params:

@@ -1,8 +1,10 @@
-# The wealth distribution of Sugarscape (Epstein and Axtell, Growing Artificial Societies, 1996, chapter 2).
+# The wealth distribution of Epstein and Axtell's Sugarscape.
 # Agents harvest sugar, which is mana here, burn some each tick, and are replaced when they die.
 # The landscape imitates theirs, and is not their data file.
 #
 #   picoworld sweep sugarscape.yaml --vary max_vision=1,3,6,10 --replicates 5
+#   picoworld run sugarscape.yaml --record individuals,cells --out results/sugar
+#   picoworld plot results/sugar distribution --y mana
 summary: Foragers on two hills of sugar grow unequal
 ticks: 200
 every: 10
