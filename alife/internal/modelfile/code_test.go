@@ -71,6 +71,8 @@ func TestCodeFaults(t *testing.T) {
 	for _, c := range []struct{ text, at, part string }{
 		{"x = a ** 2", "1:7", "pow(x, 2)"},
 		{"x = a ^ 2", "1:7", "pow(x, 2)"},
+		{"for i, o in enumerate(a): die()", "1:5", "a loop takes one name"},
+		{"x = [i for i, o in a]", "1:12", "a loop takes one name"},
 		{"if 0 < x < 3: f()", "1:10", "0 < x and x < 3"},
 		{"if x is None: f()", "1:6", "=="},
 		{"if x is not None: f()", "1:6", "!="},

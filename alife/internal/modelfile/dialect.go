@@ -162,6 +162,10 @@ func checkTree(code *Code) (err error) {
 			}
 		case *syntax.ParenExpr:
 			bracketed = n.X
+		case *syntax.ForStmt:
+			err = oneLoopName(code, n.Vars)
+		case *syntax.ForClause:
+			err = oneLoopName(code, n.Vars)
 		case *syntax.TupleExpr:
 			if n != bracketed && len(n.List) > 1 {
 				err = code.Pos(n).Errorf("a comma makes several values of this; write decimals with a point (0.5), a list as [a, b], and one assignment a line")
@@ -177,4 +181,11 @@ func checkTree(code *Code) (err error) {
 		syntax.Walk(root, visit)
 	}
 	return err
+}
+
+func oneLoopName(code *Code, names syntax.Expr) error {
+	if _, several := names.(*syntax.TupleExpr); several {
+		return code.Pos(names).Errorf("a loop takes one name, as in for o in near(sheep, 2); to number its rounds, add 1 to a local in each")
+	}
+	return nil
 }
