@@ -1,12 +1,16 @@
 summary: Owners and allies, as links that vanish with either end
+attributes:
+  claimant: -1   # the id of the last to own() it; of several writers, one wins
 functions:
-  owner(): pick(linked(owned_by))
+  owner(): min(linked(owned_by), key=lambda o: o.id)
   belongings(): linking(owned_by)
-  # A thing has one owner at most. Of several who own() it at once, one gets it.
+  # A thing has one owner at most. Of several who own() it at once, one gets it, and True.
   own(thing): |
-    thing.link(self, owned_by)
-    for other in thing.linked(owned_by):
-        if other != self: thing.unlink(other, owned_by)
+    if not thing: return False
+    thing.claimant = id
+    if thing.claimant != id: return False
+    thing.unlink(thing.owner(), owned_by)
+    return thing.link(self, owned_by)
   allies(): linked(ally)
   befriend(other): |
     link(other, ally)

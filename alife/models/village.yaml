@@ -2,18 +2,18 @@ summary: Labourers supply bakers and buy their bread, through cold seasons, feve
 # Two things go round, and both are conserved. Mana passes from the soil into
 # wood, water, salt and flour, then into bread, then into people, who return it
 # to the soil. Coin passes from bakers to labourers as wages, and back for
-# bread. Nobody sets the price of a loaf, or the number of people or bakeries.
+# bread. The soil limits the population, and each bakery's price follows its stock.
 include: [characteristics, names, hit_points, cost, registration, kin, owners]
 ticks: 2000
 every: 10
 record: [deaths]
 params:
-  side: 36              # cells along each edge; founders and soil grow with the area
-  soil: 4               # mana in each cell at the start
+  side: 18              # cells along each edge; founders and soil grow with the area
+  soil: 11              # mana in each cell at the start; flour takes 10
   year: 200             # ticks from one spring to the next
   winter: 12            # degrees by which midwinter is colder than spring
-  appetite: 0.12        # mana that a person uses, each tick
-  contagion: 0.02       # chance of catching a fever from each sick neighbour, each tick
+  appetite: 0.1         # mana that a person uses, each tick
+  contagion: 0.05       # chance of catching a fever from each sick neighbour, each tick
   wage_share: 0.1       # the share of its purse that a baker pays for a delivery
   reach: 4              # how far from its bakery a labourer gathers
 conserved: [coin]
@@ -77,7 +77,7 @@ types:
   person:
     is: [kin]
     genome: folk
-    mana: uniform(6, 12)
+    mana: uniform(10, 20)
     coin: 10
     describe: a sturdy villager
     attributes:
@@ -100,7 +100,6 @@ types:
   labourer:
     parent: person
     count: side * side // 8
-    place: cell(uniform(0, side), uniform(0, side))
     attributes: {errand: flour, plot: None}
   baker: {parent: person, is: [guild]}
 
@@ -144,7 +143,7 @@ types:
   table: {parent: furniture}
   bed: {parent: furniture}
   goods: {parent: thing, attributes: {spoilage: 1}}
-  flour: {parent: goods, attributes: {cost: 5}}
+  flour: {parent: goods, attributes: {cost: 10}}
   wood: {parent: goods, attributes: {cost: 1, size: 2, spoilage: 0.5}}
   water: {parent: goods, attributes: {cost: 0.5}}
   salt: {parent: goods, attributes: {cost: 0.5, spoilage: 0.5}}
@@ -180,7 +179,10 @@ rules:
   - name: seep
     for: ground
     do: |
-      if tick % 5 == 0: give(pick(around(ground, 1)), mana / 4)
+      if tick % 5 == 0:
+          neighbour = pick(around(ground, 1))
+          give(neighbour, mana / 4)
+          if coin > 0: give(neighbour, of=coin)   # lost coin drifts until it is found
 
   # Bakers without a bakery go labouring. Labourers take over one that stands
   # empty, or build one where there is none.
@@ -197,9 +199,9 @@ rules:
           move(uniform(-1, 1), uniform(-1, 1))
           if chance(0.05): shop = make(bakery)
       if shop and not shop.owner() and chance(0.2):
-          own(shop)
-          become(baker, took_bakery)
+          if own(shop): become(baker, took_bakery)
 
+  # A labourer picks an errand and a plot, gathers there, and carries the load back.
   - name: work
     for: labourer
     do: |
@@ -221,6 +223,7 @@ rules:
           source = below if errand == water or errand == salt else here
           take(source.make(errand))
           plot = None
+  # Having the same name, this replaces the rule above for the sick.
   - name: work
     for: sick
     do: |
@@ -232,9 +235,11 @@ rules:
     from: labourer
     do: give(sender, coin * wage_share, of=coin)
 
+  # The flour becomes the loaf, and takes in the water and salt. The wood's mana falls as ash.
   - name: bake
     for: baker
     do: |
+      if self in sick: return
       if not container and reaches(shop): put(self, shop.part(kitchen))
       store = shop.part(pantry)
       dough = store.part(flour)
@@ -305,15 +310,16 @@ rules:
     event: destroyed
     from: hex
     do: |
-      if self not in witch or sender.owner() != self: lose(cursed)
+      if not any([h != sender for h in linking(victim)]): lose(cursed)
 
+  # Essence ebbs with age, and faster with hunger or fever.
   - name: live
     for: animate
     do: |
       drop(appetite * (0.8 + 0.4 * hardiness) * (1.3 if self in chilled else 1))
       graze(of=coin)
       essence -= 0.15 + (2 if mana == 0 else 0)
-      if chance(0.004 * humidity if self in chilled else 0.0002): gain(sick)
+      if chance(0.01 * humidity if self in chilled else 0.0002): gain(sick)
   - name: fever
     for: sick
     do: |
@@ -334,8 +340,8 @@ rules:
   - name: wed
     for: female
     do: |
-      if mana < 12 or essence < 20 or not chance(0.03): return
-      partner = pick([p for p in near(male, 2) if p.mana > 8 and not related(p)])
+      if mana < 12 or essence < 20 or not chance(0.02): return
+      partner = pick([p for p in near(male, 3) if p.mana > 8 and not related(p)])
       child = mate(partner, 4, 3)
       if child:
           give(child, coin / 3, of=coin)
@@ -351,7 +357,8 @@ rules:
     for: person
     do: |
       if self not in inert: return
-      give(pick(allies()), of=coin)
+      heir = pick(allies())
+      give(heir if heir else nearest(near(animate, reach)), of=coin)
       put(self, here)
       for b in belongings(): b.unlink(self, owned_by)
       for a in allies():
@@ -360,6 +367,7 @@ rules:
       if mana == 0: become(corpse, starved)
       else: become(corpse, worn_out)
 
+  # Goods keep in a dry pantry, and rot in the marsh.
   - name: spoil
     for: goods
     do: damage(spoilage * humidity)
