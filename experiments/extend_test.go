@@ -59,7 +59,8 @@ func TestAnyGrowthKeepsEveryNumber(t *testing.T) {
 				levels := rapid.Permutation([]string{"0", "1", "2", "3", "4"}[:sizes[i]]).Draw(rt, name)
 				must(t, e.Vary(name, strings.Join(levels, ",")))
 			}
-			fresh, err := plan(t, e), error(nil)
+			var err error
+			fresh := plan(t, e)
 			if merged == nil {
 				merged = fresh
 			} else if merged, err = fresh.extend(&merged.manifest); err != nil {

@@ -224,6 +224,9 @@ func (s *sweep) commitUntil(idle <-chan struct{}) error {
 			if err := s.sink.commit(); err != nil {
 				return err
 			}
+			// A sweep allocates so little that the buffers of many parts would
+			// pile up before a collection came by itself.
+			runtime.GC()
 		}
 	}
 }

@@ -33,7 +33,7 @@ func (p *Plan) interval(name string) int {
 	switch name {
 	case "traits", "diversity":
 		return stride(p.e.Ticks, p.e.Every, histograms)
-	case "individuals", "frames":
+	case "individuals", "frames", "cells":
 		return p.e.SampleEvery
 	case "events": // they carry their own ticks, and would otherwise pile up in the world
 		return 1

@@ -12,8 +12,8 @@ import (
 	"github.com/picoworld/picoworld/experiments/internal/store"
 )
 
-// spillCells is how many values, about a megabyte, a run holds before they go to disk.
-const spillCells = 1 << 17
+// spillCells is how many values, about 256 kB, a run holds before they go to disk.
+const spillCells = 1 << 15
 
 // worthSaving is the least work that is saved when a sweep is interrupted.
 const worthSaving = time.Second

@@ -46,7 +46,7 @@ func (p *partFile) readFooter() error {
 	if err != nil {
 		return err
 	}
-	file, err := parquet.OpenFile(p.File, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(pageBytes))
+	file, err := parquet.OpenFile(p.File, info.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.ReadBufferSize(int(min(info.Size()/8+1024, pageBytes))))
 	if err != nil {
 		return err
 	}

@@ -16,7 +16,7 @@ const (
 	// groupRows and groupBytes end a row group, which is held in memory until then.
 	groupRows  = 1 << 16
 	groupBytes = 8 << 20
-	pageBytes  = 32 << 10
+	pageBytes  = 64 << 10
 	// chunkRows values of 24 bytes are converted at a time, within the first-level cache.
 	chunkRows = 512
 	// sampleRows choose each column's encoding.
@@ -29,13 +29,14 @@ var pagePool = parquet.NewChunkBufferPool(8 << 10)
 // Writer writes one Parquet file by column, in bounded memory. In nullable
 // columns it stores table's stand-ins for null as nulls.
 type Writer struct {
-	out     io.Writer
-	head    *table.Rows // the first rows, until there are enough to start the file
-	file    *parquet.Writer
-	schema  table.Schema
-	values  []parquet.Value
-	grouped int   // rows in the open row group
-	flushed int64 // the file's size where that group starts
+	out       io.Writer
+	head      *table.Rows                      // the first rows, until there are enough to start the file
+	file      *parquet.GenericWriter[struct{}] // written by column, so it has no row type
+	schema    table.Schema
+	values    []parquet.Value
+	groupRows int
+	grouped   int   // rows in the open row group
+	flushed   int64 // the file's size where that group starts
 }
 
 // NewWriter starts a Parquet file of the given schema.
@@ -49,7 +50,10 @@ func (w *Writer) start(sample *table.Rows) error {
 	for i, f := range w.schema {
 		group.Group[f.Name] = node(&sample.Columns[i])
 	}
-	w.file = parquet.NewWriter(w.out, parquet.NewSchema("picoworld", group),
+	if w.groupRows = groupRows; w.schema.Index("digest") >= 0 {
+		w.groupRows = sampleRows // runs is wide and fills slowly: its buffers would grow for as long as a sweep lasts
+	}
+	w.file = parquet.NewGenericWriter[struct{}](w.out, parquet.NewSchema("picoworld", group),
 		parquet.Compression(&parquet.Snappy), parquet.PageBufferSize(pageBytes), parquet.ColumnPageBuffers(pagePool))
 	head := w.head
 	w.head = nil
@@ -82,7 +86,9 @@ func node(c *table.Column) parquet.Node {
 			n = parquet.Encoded(n, &parquet.RLEDictionary)
 		}
 	case table.Text:
-		n = parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
+		if n = parquet.Encoded(parquet.String(), &parquet.RLEDictionary); c.Name == "digest" { // no two are alike
+			n = parquet.Encoded(parquet.String(), &parquet.Plain)
+		}
 	case table.Bool:
 		n = parquet.Leaf(parquet.BooleanType)
 	}
@@ -135,7 +141,7 @@ func (w *Writer) write(rows *table.Rows) error {
 				return err
 			}
 		}
-		if w.grouped += len(values); w.grouped >= groupRows || w.file.Size()-w.flushed >= groupBytes {
+		if w.grouped += len(values); w.grouped >= w.groupRows || w.file.Size()-w.flushed >= groupBytes {
 			if err := w.file.Flush(); err != nil {
 				return err
 			}

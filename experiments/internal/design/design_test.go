@@ -117,7 +117,8 @@ func TestSaltelliGivesIshigamisTotalIndices(t *testing.T) {
 	for j, want := range []float64{0.5576, 0.4424, 0.2437} {
 		total := 0.0
 		for block := range slices.Chunk(y, 5) {
-			total += math.Pow(block[0]-block[1+j], 2) / (2 * n * variance)
+			d := block[0] - block[1+j]
+			total += d * d / (2 * n * variance)
 		}
 		if math.Abs(total-want) > 0.02 {
 			t.Errorf("factor %d has total index %.3f, want %.3f", j, total, want)
