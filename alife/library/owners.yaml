@@ -2,7 +2,7 @@ summary: Owners and allies, as links that vanish with either end
 attributes:
   claimant: -1   # the id of the last to own() it; of several writers, one wins
 functions:
-  owner(): min(linked(owned_by), key=lambda o: o.id)
+  owner(): min(linked(owned_by), key=id)
   belongings(): linking(owned_by)
   # A thing has one owner at most. Of several who own() it at once, one gets it, and True.
   own(thing): |
