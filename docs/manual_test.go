@@ -58,6 +58,7 @@ func (f folder) write(name, text string) {
 func TestEveryModelAndCommandRuns(t *testing.T) {
 	eachPage(t, func(t *testing.T, p page) {
 		f := newFolder(t)
+		check(t, os.CopyFS(filepath.Join(f.dir, "docs", "examples"), os.DirFS("examples")))
 		given := filepath.Join("testdata", strings.TrimSuffix(filepath.Base(p.path), ".md"))
 		if _, err := os.Stat(given); err == nil {
 			check(t, os.CopyFS(f.dir, os.DirFS(given)))

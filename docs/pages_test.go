@@ -10,8 +10,8 @@
 //	```sh                commands, whose runs are cut short as [bounded] describes
 //	```sh exact          commands that later ones need in full
 //
-// The folder starts as a copy of testdata/PAGE, if there is one. That holds the
-// files that the page takes for granted, and in before.sh the commands.
+// The folder starts with docs/examples, and a copy of testdata/PAGE if there is
+// one: the files that the page takes for granted, and in before.sh the commands.
 package docs
 
 import (
