@@ -80,7 +80,7 @@ func (r *restorer) table(realm Realm, saved SavedTable, from, to int32) {
 	for i, column := range r.Columns[realm] {
 		if j := slices.Index(saved.Names, column.Name); j >= 0 {
 			put(r, t.Nums[i][from:to], saved.Nums[j])
-		} else if Fill(t.Nums[i][from:to], column.Blank); !slices.ContainsFunc(r.missing, func(c Column) bool { return c.Name == column.Name }) {
+		} else if Fill(t.Nums[i][from:to], column.Blank); !r.lacks(column) {
 			r.missing = append(r.missing, column)
 		}
 	}
@@ -92,7 +92,14 @@ func (r *restorer) table(realm Realm, saved SavedTable, from, to int32) {
 
 func (r *restorer) herds() {
 	herds := r.from.Herds
-	if !r.require(slices.EqualFunc(herds, r.Types, func(h SavedHerd, name string) bool { return h.Type == name && len(h.ID) <= r.Limit() }), "types") {
+	population := 0
+	for _, h := range herds {
+		population += len(h.ID)
+	}
+	if population > r.Limit() {
+		r.err = fmt.Errorf("it has %d entities, past the limit of %d that fit in this model; record less", population, r.Limit())
+	}
+	if !r.require(slices.EqualFunc(herds, r.Types, func(h SavedHerd, name string) bool { return h.Type == name }), "types") {
 		return
 	}
 	r.Reserve(func(t int) int32 { return int32(len(herds[t].ID)) })
@@ -118,7 +125,7 @@ func (r *restorer) herds() {
 		for i := 0; r.err == nil && i < len(saved.Bonds); i++ {
 			b := saved.Bonds[i]
 			b.Out, b.In, b.Contents = r.links(b.Out), r.links(b.In), slices.Clone(b.Contents)
-			r.Bond[from+int32(i)] = &b
+			r.Bond[from+int32(i)], r.Links = &b, r.Links+len(b.Out)
 		}
 	}
 }
@@ -150,7 +157,7 @@ func (r *restorer) realms() {
 // identities checks what kernels take for granted of each entity.
 func (r *restorer) identities() {
 	r.index()
-	r.require(!r.ByID || len(r.RowOf) == r.Population(), "ids")
+	r.require((!r.ByID || len(r.RowOf) == r.Population()) && r.NextID >= 0 && r.NextID < 1<<52, "ids")
 	for row := range r.Living {
 		r.require(r.Cell[row] >= 0 && int(r.Cell[row]) < r.Grid.Cells() && r.ID[row] >= 0 && r.ID[row] < r.NextID, "places and ids")
 		if r.err != nil {
@@ -239,18 +246,55 @@ func (r *restorer) records() {
 
 func (r *restorer) tree() {
 	t := r.from.Tree
-	if r.Tree == nil || t == nil {
+	if r.Tree == nil {
+		return
+	}
+	if t == nil {
+		r.require(r.lacks(r.Columns[Entities][r.Special[Lineage]]) && (r.Special[SireLineage] == Absent || r.lacks(r.Columns[Entities][r.Special[SireLineage]])), "phylogeny")
 		return
 	}
 	r.require(r.Tree.Import(lineage.State{
 		Holds: t.Holds, ParentA: t.ParentA, ParentB: t.ParentB, Entity: t.Entity, Type: t.Type, Generation: t.Generation,
 		Origin: t.Origin, Destruction: t.Destruction, Genotype: r.numbered(t.Genotypes), Free: t.Free,
 	}) == nil && !slices.ContainsFunc(t.Type, func(kind uint8) bool { return int(kind) >= len(r.Types) }), "phylogeny")
-	held := func(h float64) bool {
-		return r.err == nil && h >= 1 && h <= float64(len(t.Holds)) && t.Holds[int(h)-1] > 0
+	r.require(!slices.ContainsFunc(t.Entity, func(id int64) bool { return id >= r.NextID }), "phylogeny")
+	if r.err == nil {
+		r.holds(t)
 	}
+}
+
+// holds checks that each node of an imported tree is held by its life, its
+// children and the embryos that it sired, and by nothing else.
+func (r *restorer) holds(t *SavedTree) {
+	left := slices.Clone(t.Holds)
+	release := func(h float64) bool {
+		ok := r.require(h >= 1 && h <= float64(len(left)) && h == math.Floor(h) && left[int(h)-1] > 0, "phylogeny")
+		if ok {
+			left[int(h)-1]--
+		}
+		return ok
+	}
+	own, sires := r.Kept(Lineage), r.Kept(SireLineage)
 	for row := range r.Living {
-		h, sires := r.Kept(Lineage)[row], r.Kept(SireLineage)
-		r.require(held(h) && t.Entity[int(h)-1] == r.ID[row] && (sires == nil || sires[row] == 0 || held(sires[row])), "phylogeny")
+		if release(own[row]) {
+			node := int(own[row]) - 1
+			r.require(t.Entity[node] == r.ID[row] && t.Destruction[node] == lineage.Living, "phylogeny")
+		}
+		if sires != nil && sires[row] != 0 {
+			release(sires[row])
+		}
 	}
+	for node, holds := range t.Holds {
+		for _, parent := range [2]lineage.Handle{t.ParentA[node], t.ParentB[node]} {
+			if holds > 0 && parent != lineage.None {
+				release(float64(parent))
+			}
+		}
+	}
+	r.require(!slices.ContainsFunc(left, func(holds int32) bool { return holds != 0 }), "phylogeny")
+}
+
+// lacks reports whether the snapshot has been found not to have a column.
+func (r *restorer) lacks(column Column) bool {
+	return slices.ContainsFunc(r.missing, func(c Column) bool { return c.Name == column.Name })
 }
