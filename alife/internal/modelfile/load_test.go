@@ -195,6 +195,10 @@ func TestIncludesMerge(t *testing.T) {
 		"base": "params:\n  p: 1 # kept\n  q: 2\nworld: {mana: open, water: open, width: 1, height: 2}\n" +
 			"types: {t: {count: 1}, s: {water: 1}}\nrules: [{do: base()}]",
 	}.mustParse(t)
+	if m.File.Name != "m" {
+		t.Errorf("the model's file is %s, not the one that includes the rest", m.File.Name)
+	}
+	m.File = nil
 	const want = "{Record=[flows events] Params=[{Name=p Value=3 Doc=kept} {Name=q Value=2}] Conserved=[water] World={Width=<9> Height=<2> Open=[water]} " +
 		"Types=[{Name=t Count=<2>} {Name=s Holds=[{Name=water Value=<1>}]} {Name=u Count=<3>}] Rules=[{Do=<base()>} {Do=<a()>} {Do=<b()>} {Do=<m()>}]}"
 	if got := show(*m); got != want {
