@@ -117,3 +117,34 @@ func TestCommentsAndOtherRulesMoveNoDraw(t *testing.T) {
 		t.Error("a rule for b changed where a walks")
 	}
 }
+
+// A large world keeps its rows in spatial order, which must disturb nothing that refers to them.
+func TestALargeWorldKeepsItsDigestAndItsReferences(t *testing.T) {
+	t.Parallel()
+	const model = `
+world: {width: 512, height: 512, edges: wrap}
+ground: {mana: 1}
+types: {mite: {count: 20000, genome: g, attributes: {mother: None, mothers_id: -1}}}
+genomes: {g: {mutation: 0.01, modules: {bite: {}}}}
+rules:
+  - for: mite
+    do: |
+      wander()
+      graze(bite)
+      devour(claim(around(mite, 0)))
+      if chance(0.2):
+          child = bud(mana / 2)
+          child.mother = self
+          child.mothers_id = id
+          child.link(self, kin)
+`
+	whole := ran(t, model, 10)
+	expect(t, whole, map[string]float64{
+		"len([m for m in every(mite) if m.mother and (m.mother.id != m.mothers_id or m.mother not in m.linked(kin))])": 0,
+		"len([m for m in every(mite) if m.mother]) > 10000":                                                            1,
+	})
+	shared := programOf(t, model, alife.Options{Threads: 2, Batch: 500})
+	if advance(t, reloaded(t, advance(t, must(shared.NewWorld(1))(t), 3), shared), 7).Digest() != whole.Digest() {
+		t.Error("threads or a checkpoint change the digest")
+	}
+}

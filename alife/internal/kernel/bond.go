@@ -85,7 +85,9 @@ func (x *Exec) enclose(thing, holder int32, dx, dy float64) bool {
 func (x *Exec) height(row int32) int {
 	deepest := 0
 	for _, id := range x.World.Contents(row) {
-		deepest = max(deepest, 1+x.height(x.World.Find(id)))
+		if inner := x.World.Find(id); x.World.Dead[inner] == 0 {
+			deepest = max(deepest, 1+x.height(inner))
+		}
 	}
 	return deepest
 }

@@ -165,17 +165,12 @@ type Exists struct {
 func (e *Exists) Test(x *Exec, f *Frame, out Mask) {
 	defer x.release(x.mark())
 	rows, _ := x.rows(e.Of, f)
-	flags := x.bytes.take(len(rows))[:len(rows)]
-	if dead := x.World.Dead; e.Living && len(x.World.Fallen) > 0 {
-		for i, row := range rows {
-			flags[i] = bit(row >= 0) &^ dead[row&^(row>>31)]
-		}
-	} else {
-		for i, row := range rows {
-			flags[i] = bit(row >= 0)
-		}
+	if between(out, rows, 0, math.MaxInt32); !e.Living || len(x.World.Fallen) == 0 {
+		return
 	}
-	out.pack(flags)
+	for _, lane := range x.lanes(out, f.N) {
+		out[lane>>6] &^= uint64(x.World.Dead[rows[lane]]) << (lane & 63)
+	}
 }
 
 // Same holds where two references into one realm are equal.

@@ -113,12 +113,12 @@ const deBruijn = 0x03f79d71b4cb0a89
 func (x *Exec) lanes(m Mask, n int) []int32 { return m.sift(x.ints.take(n), x.counting(n)) }
 
 // chunkOf returns the lanes of one word of a mask.
-func chunkOf[T int64 | uint64 | float64](values []T, word int) []T {
+func chunkOf[T int32 | int64 | uint64 | float64](values []T, word int) []T {
 	return values[word<<6 : min(word<<6+64, len(values))]
 }
 
 // between sets the lanes whose values are from lo to below lo + width.
-func between[T int64 | uint64](m Mask, values []T, lo, width uint64) {
+func between[T int32 | int64 | uint64](m Mask, values []T, lo, width uint64) {
 	for i := range m {
 		m[i] = wordBetween(chunkOf(values, i), lo, width)
 	}
@@ -127,7 +127,7 @@ func between[T int64 | uint64](m Mask, values []T, lo, width uint64) {
 // wordBetween takes four values at a time: with eight, the compiler runs out of registers.
 //
 //go:noinline
-func wordBetween[T int64 | uint64](v []T, lo, width uint64) (word uint64) {
+func wordBetween[T int32 | int64 | uint64](v []T, lo, width uint64) (word uint64) {
 	j := 0
 	for ; j < len(v)-3; j += 4 {
 		word = shiftIn(shiftIn(word, uint64(v[j])-lo, width), uint64(v[j+1])-lo, width)

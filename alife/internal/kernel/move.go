@@ -198,7 +198,9 @@ func (x *Exec) carry(holder int32) {
 	}
 	px, py := w.Position(holder)
 	for _, id := range contents {
-		x.follow(w.Find(id), px, py, int32(x.layer(holder)))
+		if row := w.Find(id); w.Dead[row] == 0 {
+			x.follow(row, px, py, int32(x.layer(holder)))
+		}
 	}
 }
 
