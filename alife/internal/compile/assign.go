@@ -173,7 +173,16 @@ func (s *scope) fit(attr *attribute, v value) value {
 	if !ok {
 		refuse(v.at, fmt.Sprintf("%s holds %s, so it cannot be given %s", attr.name, want, v.shape()))
 	}
-	return fitted
+	if fitted.kind != vector {
+		return fitted
+	}
+	return mapItems(want.size, func(i int) value {
+		item, ok := s.as(fitted.items[i], shape{kind: number})
+		if !ok {
+			refuse(v.at, fmt.Sprintf("%s is a vector of numbers, so it cannot hold %s", attr.name, item.shape()))
+		}
+		return item
+	}).like(v)
 }
 
 // write assigns to an attribute of a reference that has it.
@@ -234,7 +243,7 @@ func (s *scope) storable(v value, maybeNone bool) kernel.Num {
 // accumulate combines everybody's values into others' attribute, then confines it once.
 func (s *scope) accumulate(attr *attribute, of value, a assignment) {
 	whole := s.base(attr, of).like(value{at: a.at, label: attr.name})
-	s.result(func() value { return whole }, a) // for its checks
+	s.fit(attr, s.result(func() value { return whole }, a)) // for its checks
 	op, combine := operations[a.op]
 	if !combine && a.op != syntax.EQ {
 		refuse(a.at, fmt.Sprintf("%s= cannot be shared between several writers; write it out with =", a.op))
@@ -243,13 +252,17 @@ func (s *scope) accumulate(attr *attribute, of value, a assignment) {
 	if inherits || whole.kind == vector {
 		a.value = s.snapshot(a.value)
 	}
+	var place value
+	if a.index != nil {
+		place = s.snapshot(s.place(whole, *a.index))
+	}
 	if inherits {
 		s.put(attr, of, whole, true)
 	}
 	for i, column := range s.columnsOf(attr, of.realm) {
 		part, chosen := a.value, always(true)
 		if a.index != nil {
-			chosen = s.compare(kernel.Equal, s.place(whole, *a.index), constant(float64(i)))
+			chosen = s.compare(kernel.Equal, place, constant(float64(i)))
 		} else if part.kind == vector {
 			part = part.items[i].like(part)
 		}
@@ -266,21 +279,4 @@ func (s *scope) accumulate(attr *attribute, of value, a assignment) {
 	if lo, hi := s.limits(attr, of); lo.kind != nothing || hi.kind != nothing {
 		s.put(attr, of, s.confined(attr, of, whole).like(whole), true)
 	}
-}
-
-// writeTypeValue changes the value that a type's instances and descendants inherit.
-func (s *scope) writeTypeValue(of value, attr *attribute, a assignment) {
-	t := s.typeOf(of)
-	if attr.byType[t.number] == nil || attr.byType[t.number].Value == nil || attr.ambient {
-		refuse(a.at, fmt.Sprintf("%s does not declare a value for %s, so there is none to change", t.Name.Text, attr.name))
-	}
-	s.learn(typeValue, attr.name)
-	if attr.typeValues == nil {
-		return // this attempt will be followed by one that knows
-	}
-	v := s.fit(attr, s.result(func() value { return s.typicalOf(attr, t).like(of) }, a))
-	if a.op != syntax.EQ && !s.alone && !s.oneByOne {
-		refuse(a.at, fmt.Sprintf("a type's value can take %s= only in a rule for world, or one_by_one", a.op))
-	}
-	s.putIn(s.typeColumns(attr, t), false, theWorld, v, false)
 }

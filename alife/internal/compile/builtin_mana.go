@@ -33,7 +33,11 @@ func (c *call) passing(verb state.Verb, inward bool, target value, i int) value 
 		a.own = verb == state.Drop
 	}
 	if inward && target.kind != nothing {
-		c.competes(target, map[bool]string{true: " of " + c.layout.Quantities[quantity]}[quantity > 0])
+		what := ""
+		if quantity > 0 {
+			what = " of " + c.layout.Quantities[quantity]
+		}
+		c.competes(target, what)
 	}
 	return c.act(a)
 }
@@ -49,12 +53,13 @@ func withTarget(verb state.Verb, inward bool) func(*call) value {
 	}
 }
 
-func withOutside(verb state.Verb, inward bool) func(*call) value {
+// withOutside compiles a fountain or a sink. A closed world has the verb `instead`.
+func withOutside(verb state.Verb, inward bool, instead string) func(*call) value {
 	return func(c *call) value {
 		c.actorIn(placeRealms...)
 		if q := c.quantity(1); !c.isOpen(q) && !c.editor {
 			refuse(c.at, fmt.Sprintf("%s would change the world's total of %s, which is closed; write `%[2]s: open` under world:, or use %s, which keeps it in the world",
-				c.builtin.name(), c.layout.Quantities[q], map[bool]string{true: "graze", false: "drop"}[inward]))
+				c.builtin.name(), c.layout.Quantities[q], instead))
 		}
 		return c.passing(verb, inward, value{}, 0)
 	}

@@ -34,8 +34,10 @@ func become(c *call) value {
 	if !c.entity().isMember() {
 		c.kills++
 	}
-	c.learn(used, "become")
 	making, a := c.making(0, c.word(1))
+	for _, t := range making.Types {
+		c.learn(became, c.layout.Types[t])
+	}
 	a.verb = &kernel.Become{Making: making}
 	return c.act(a)
 }

@@ -49,6 +49,13 @@ func (c *call) group(i int) *community {
 	return group
 }
 
+func (c *compiler) everybody() *setValue {
+	return &setValue{source: &kernel.Every{Types: c.typeList(c.everyType)}, types: c.everyType}
+}
+
+// tied scores every item alike.
+func tied(*scope, value) value { return constant(0) }
+
 func every(c *call) value {
 	c.me("every", c.at)
 	group := c.group(0)
@@ -139,8 +146,7 @@ func contentsOf(c *call) value {
 	if of.realm == state.Entities {
 		return c.tied(kernel.Contents, kernel.AnyKind)
 	}
-	all := &setValue{source: &kernel.Every{Types: c.typeList(c.everyType)}, types: c.everyType}
-	return all.where(func(s *scope, item value) value { return s.equal(s.sectorOf(item), of) }).value()
+	return c.everybody().where(func(s *scope, item value) value { return s.equal(s.sectorOf(item), of) }).value()
 }
 
 func neighbours(c *call) value {
@@ -228,7 +234,7 @@ func nearestOf(c *call) value {
 func pick(c *call) value {
 	v, weight := c.asSet(c.args[0]), c.function(1)
 	if c.typical {
-		return c.lowest(v, func(*scope, value) value { return constant(0) })
+		return c.lowest(v, tied)
 	}
 	return c.one(v, func(o opened) (kernel.Ref, facts) {
 		var w value

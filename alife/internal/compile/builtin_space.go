@@ -67,8 +67,11 @@ func cellAt(c *call) value {
 }
 
 func entityByID(c *call) value {
-	c.layout.ByID = true
 	id := c.num(0, 0)
+	if c.unindexed {
+		return c.lowest(c.everybody().where(func(s *scope, item value) value { return s.equal(whole(kernel.IDOf)(s, item), id) }), tied)
+	}
+	c.layout.ByID = true
 	return refer(&kernel.Numbered{ByID: true, Of: id.num}, state.Entities, c.everyType, factsOf(id).and(facts{far: true})).orNone()
 }
 

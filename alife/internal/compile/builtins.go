@@ -111,8 +111,8 @@ func listBuiltins() []builtin {
 		{ofMana, "conceive(partner)", "Mates for a later birth, unless it is already pregnant", conceive},
 		{ofMana, "deliver(amount=0, type=)", "Gives birth to what it conceived; gives the child, or None", deliver},
 		{ofMana, "miscarry()", "Ends a pregnancy without a child", miscarry},
-		{ofMana, "absorb(amount, of=mana)", "A fountain: adds to the world. Only where the quantity is open", withOutside(state.Absorb, true)},
-		{ofMana, "burn(amount=all, of=mana)", "A sink: takes out of the world. Only where the quantity is open", withOutside(state.Burn, false)},
+		{ofMana, "absorb(amount, of=mana)", "A fountain: adds to the world. Only where the quantity is open", withOutside(state.Absorb, true, "graze")},
+		{ofMana, "burn(amount=all, of=mana)", "A sink: takes out of the world. Only where the quantity is open", withOutside(state.Burn, false, "drop")},
 
 		{ofMoving, "wander()", "Steps to one of the adjacent cells that exist and are not blocked", wander},
 		{ofMoving, "move(dx, dy=, dz=0)", "Moves by an offset, given as numbers or as one vector", moveBy},

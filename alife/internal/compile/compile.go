@@ -1,12 +1,19 @@
 // Package compile owns the meaning of a model: it checks the declarations and
 // rules of a model file, and turns them into a plan of kernels for one set of
-// parameters. builtins.go holds the table of everything that rules can call.
+// parameters.
+//
+// compiler.compile lists the passes. An expression compiles to a value
+// (value.go) in a scope (scope.go); statements and verbs emit kernels into the
+// scope's block. builtins.go and properties.go hold the tables of everything
+// that rules can call and name. A fault in the model is raised with refuse,
+// which unwinds to try. What one part of a model needs to know of the others is
+// settled by compiling again: see Lessons.
 package compile
 
 import (
+	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/picoworld/picoworld/alife/internal/kernel"
 	"github.com/picoworld/picoworld/alife/internal/modelfile"
@@ -74,53 +81,27 @@ type Trait struct {
 	Place    map[uint8]int // for each type that bears it: where it is in the phenotype
 }
 
-// Lessons is what compiling one part of a model reveals that other parts need:
-// which influences are ever gained, what an attribute that starts as None comes
-// to hold. A model is compiled again until it teaches nothing new.
-type Lessons struct {
-	facts  map[string]bool
-	shapes map[string]shape
-}
-
-// Facts lists the lessons on which the columns of a world depend.
-func (l Lessons) Facts() []string { return slices.Sorted(maps.Keys(l.facts)) }
-
-// With returns the lessons with further facts, and whether any of them is new.
-func (l Lessons) With(facts []string) (Lessons, bool) {
-	more := Lessons{map[string]bool{}, map[string]shape{}}
-	maps.Copy(more.facts, l.facts)
-	maps.Copy(more.shapes, l.shapes)
-	for _, fact := range facts {
-		more.facts[fact] = true
-	}
-	return more, len(more.facts) > len(l.facts)
-}
-
-func (l Lessons) size() int { return len(l.facts) + len(l.shapes) }
-
 // Compile checks a model and compiles it. Lessons from an earlier compilation
 // of the same model save time.
 func Compile(model *modelfile.Model, known Lessons, opts Options) (*Program, error) {
 	lessons, _ := known.With(nil)
-	attempt := func(learning bool) (p *Program, taught bool, err *source.Error) {
-		before := lessons.size()
-		c := newCompiler(model, opts, lessons, learning)
-		err = try(func() { p = c.compile() })
-		return p, lessons.size() > before, err
-	}
-	p, taught, err := attempt(false)
-	for taught || err != nil {
-		for taught = true; taught; {
-			_, taught, _ = attempt(true)
+	// A fault counts only once an attempt that passes over faults has nothing more to learn.
+	learning, settled := false, false
+	for range maxAttempts {
+		var p *Program
+		before, c := lessons.size(), newCompiler(model, opts, lessons, learning)
+		err := c.try(func() { p = c.compile() })
+		taught := lessons.size() > before
+		switch {
+		case c.work > maxWork, err != nil && !learning && !taught && settled:
+			return nil, err
+		case err == nil && !learning && !taught:
+			return p, nil
 		}
-		if p, taught, err = attempt(false); !taught {
-			break
-		}
+		learning, settled = taught || !learning, learning && !taught
 	}
-	if err != nil {
-		return nil, err
-	}
-	return p, nil
+	return nil, source.Pos{File: model.File, Line: 1, Column: 1}.Errorf(
+		"what the attributes that start as None hold is not clear after the limit of %d passes; give some of them a starting value", maxAttempts)
 }
 
 // compiler is one attempt at compiling a model.
@@ -135,28 +116,32 @@ type compiler struct {
 	plan    *kernel.Plan
 	layout  *state.Layout
 
-	symbols    map[string]symbol
-	functions  map[string]*modelfile.Function
-	plugins    map[string]*pluginFunction
-	types      []*entityType
-	influences []*influence
-	attributes []*attribute
-	genomes    []*genomeUse
-	everyType  state.TypeSet
-	events     map[string]*[]*kernel.Handler
-	rules      map[*modelfile.Rule]*leaf
-	texts      map[float64]string
-	polygons   []space.Polygon
-	gaps       bool // some cell is in no sector
+	symbols            map[string]symbol
+	functions          map[string]*modelfile.Function
+	plugins            map[string]*pluginFunction
+	types              []*entityType
+	influences         []*influence
+	attributes         []*attribute
+	genomes            []*genomeUse
+	everyType          state.TypeSet
+	events             map[string]*[]*kernel.Handler
+	rules              map[*modelfile.Rule]*leaf
+	texts              map[float64]string
+	polygons           []space.Polygon
+	beyond, neighbours [][]int32 // see borders
+	gaps               bool      // some cell is in no sector
 
 	indexes    map[indexKey]int
 	caches     int
-	founders   int
 	lawNumbers map[source.Pos]int
-	work       int      // expressions compiled
-	active     []string // the functions, capabilities and conditions being inlined
-	observing  bool     // the rules are done; further columns are for measures and recorders
-	announces  bool     // some handler listens for changes in lives
+	work       int               // see spend
+	reached    source.Pos        // the code at hand, for faults in values that stand nowhere
+	scratch    [state.Realms]int // the most bytes of locals that a routine has for each member
+	active     []string          // the functions, capabilities and conditions being inlined
+	observing  bool              // the rules are done; further columns are for measures and recorders
+	unindexed  bool              // it answers questions about a running world that has no index of ids
+	becomes    bool              // some rule changes an entity's type
+	announces  bool              // some handler listens for changes in lives
 }
 
 func newCompiler(model *modelfile.Model, opts Options, lessons Lessons, learning bool) *compiler {
@@ -171,11 +156,16 @@ func newCompiler(model *modelfile.Model, opts Options, lessons Lessons, learning
 		events: map[string]*[]*kernel.Handler{}, texts: map[float64]string{}, indexes: map[indexKey]int{}, lawNumbers: map[source.Pos]int{},
 	}
 	c.program = &Program{Plan: c.plan, Lessons: lessons, Mends: map[string]kernel.StateChange{}, c: c}
+	c.becomes = len(c.learnt(became)) > 0
 	c.cause("founder")
 	c.cause("contents")
 	for s, column := range specials {
-		if c.knows(keptUp, column.Name) {
-			c.special(state.Special(s))
+		switch s := state.Special(s); {
+		case !c.knows(keptUp, column.Name):
+		case s == state.PositionX, s == state.PositionY:
+			c.continuous()
+		case s == state.Index, s == state.Family, s == state.Born, s == state.Offspring, s == state.Sire:
+			c.special(s)
 		}
 	}
 	if c.knows(keptUp, "bonds") {
@@ -197,6 +187,7 @@ func (c *compiler) compile() *Program {
 	c.observing = true
 	c.compileObservers()
 	c.finishKinds()
+	c.checkMemory()
 	return c.program
 }
 
@@ -204,12 +195,12 @@ func (c *compiler) compile() *Program {
 func refuse(at source.Pos, message string) { panic(&source.Error{Pos: at, Message: message}) }
 
 // try runs f, and returns the fault that it refuses with, if any.
-func try(f func()) (err *source.Error) {
+func (c *compiler) try(f func()) (err *source.Error) {
 	defer func() {
 		switch p := recover().(type) {
 		case nil:
 		case *source.Error:
-			err = p
+			err, p.Pos = p, cmp.Or(p.Pos, c.reached)
 		default:
 			panic(p)
 		}
@@ -225,95 +216,10 @@ func (c *compiler) attempt(f func()) {
 		return
 	}
 	depth := len(c.active)
-	if err := try(f); err != nil && c.work > maxWork {
+	if err := c.try(f); err != nil && c.work > maxWork {
 		panic(err)
 	}
 	c.active = c.active[:depth]
-}
-
-// learn records a fact, for this attempt's successor.
-func (c *compiler) learn(kind, name string) { c.facts[kind+" "+name] = true }
-
-func (c *compiler) knows(kind, name string) bool { return c.facts[kind+" "+name] }
-
-// learnt returns the names in the facts of one kind, sorted.
-func (c *compiler) learnt(kind string) []string {
-	var names []string
-	for _, fact := range c.Facts() {
-		if name, ok := strings.CutPrefix(fact, kind+" "); ok {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// The kinds of fact.
-const (
-	gained    = "gained"     // an influence
-	lost      = "lost"       // an influence
-	typeValue = "type-value" // an attribute that is assigned through a type
-	emptied   = "emptied"    // an attribute that is assigned None
-	linkKind  = "link"
-	aCause    = "cause"
-	keptUp    = "kept" // a special column, or bonds
-	made      = "made" // a type that a verb creates
-	used      = "used" // a verb that others must allow for
-)
-
-// column adds a column to a realm.
-func (c *compiler) column(realm state.Realm, name string, blank float64) int {
-	columns := &c.layout.Columns[realm]
-	*columns = append(*columns, state.Column{Name: name, Blank: blank, Observer: c.observing})
-	return len(*columns) - 1
-}
-
-var specials = [state.Specials]state.Column{
-	state.PositionX: {Name: "(x)", Blank: state.None}, state.PositionY: {Name: "(y)", Blank: state.None},
-	state.Index: {Name: "(index)", Blank: state.None}, state.Family: {Name: "(family)", Blank: state.None},
-	state.Clan: {Name: "(clan)", Blank: state.None}, state.Born: {Name: "(born)", Blank: state.None},
-	state.Offspring: {Name: "(offspring)"}, state.Parent: {Name: "(parent)", Blank: state.None},
-	state.OtherParent: {Name: "(other parent)", Blank: state.None}, state.Sire: {Name: "(sire)", Blank: state.None},
-	state.Lineage: {Name: "(lineage)"}, state.SireLineage: {Name: "(sire's lineage)"},
-}
-
-// special returns a column that the engine keeps up, adding it on first use.
-func (c *compiler) special(s state.Special) int {
-	if c.layout.Special[s] == state.Absent {
-		c.layout.Special[s] = c.column(state.Entities, specials[s].Name, specials[s].Blank)
-		if !c.observing {
-			c.learn(keptUp, specials[s].Name)
-		}
-		if s == state.Family || s == state.Clan {
-			c.plan.Inherited = append(c.plan.Inherited, c.layout.Special[s])
-		}
-	}
-	return c.layout.Special[s]
-}
-
-// continuous makes entities keep their positions within cells.
-func (c *compiler) continuous() {
-	c.special(state.PositionX)
-	c.special(state.PositionY)
-}
-
-// bonded makes entities able to have links and contents.
-func (c *compiler) bonded() {
-	c.learn(keptUp, "bonds")
-	c.layout.Bonds, c.layout.ByID = true, true
-}
-
-// numberOf returns the place of a name in a list, adding it if need be.
-func numberOf(list *[]string, name string) int {
-	if i := slices.Index(*list, name); i >= 0 {
-		return i
-	}
-	*list = append(*list, name)
-	return len(*list) - 1
-}
-
-func (c *compiler) cause(name string) int {
-	c.learn(aCause, name)
-	return numberOf(&c.layout.Causes, name)
 }
 
 // TextNumber returns the number that stands for a text. It is a hash, so that
@@ -331,9 +237,4 @@ func (p *Program) Texts() []string { return slices.Collect(maps.Values(p.c.texts
 func (c *compiler) text(t string) value {
 	c.texts[TextNumber(t)] = t
 	return value{kind: text, num: kernel.Const(TextNumber(t))}
-}
-
-func (c *compiler) cache() int {
-	c.caches++
-	return c.caches - 1
 }

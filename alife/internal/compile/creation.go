@@ -2,75 +2,12 @@ package compile
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/picoworld/picoworld/alife/internal/kernel"
 	"github.com/picoworld/picoworld/alife/internal/modelfile"
 	"github.com/picoworld/picoworld/alife/internal/state"
 	"github.com/picoworld/picoworld/internal/source"
 )
-
-// laws is the starting values of something new. Each is emitted after those that it reads.
-type laws struct {
-	owner   *scope
-	name    string
-	order   []string
-	pending map[string]func(*scope)
-	places  map[string]source.Pos
-}
-
-const placeLaw = "place:"
-
-func (c *compiler) newLaws(name string, self value, block *kernel.Block) *laws {
-	l := &laws{owner: c.actor(name, self, block), name: name, pending: map[string]func(*scope){}, places: map[string]source.Pos{}}
-	l.owner.laws, l.owner.alone, l.owner.editor = l, self.realm == state.Globe, true
-	return l
-}
-
-func (l *laws) add(name string, at source.Pos, emit func(*scope)) {
-	l.order, l.pending[name], l.places[name] = append(l.order, name), emit, at
-}
-
-// need emits a law, if it is still pending.
-func (l *laws) need(name string) {
-	emit, s := l.pending[name], l.owner
-	if emit == nil {
-		return
-	}
-	if name == placeLaw {
-		delete(l.pending, name) // it may read where the entity fell, as in place: [x, 0]
-	}
-	defer s.enter("the starting value of "+name, l.places[name])()
-	// Each law has its own sites, so that adding an attribute changes no other's draws.
-	defer func(outer string, sites uint64) { s.name, s.sites = outer, sites }(s.name, s.sites)
-	s.name, s.sites = l.name+"."+name, 0
-	*s.block = append(*s.block, s.apart(emit)...)
-	delete(l.pending, name)
-}
-
-func (l *laws) finish() {
-	for _, name := range l.order {
-		l.owner.attempt(func() { l.need(name) })
-	}
-}
-
-// addHolding adds the law of what something starts with of a conserved quantity.
-func (l *laws) addHolding(law *modelfile.Formula, only *community) {
-	l.add(law.Name.Text, law.Name.Pos, func(s *scope) {
-		amount, _ := s.amount(s.about(s.self, law.Value).law(law.Name.Text))
-		s.when(s.belongs(s.self, only), law.Name.Pos, func(s *scope) {
-			s.emit(&kernel.Call{
-				Verb:       &kernel.Pass{Verb: state.Absorb, Quantity: s.symbols[law.Name.Text].quantity, Inward: true},
-				ActorRealm: s.self.realm, Amounts: []kernel.Amount{amount},
-			}, start(law.Value))
-		})
-	})
-}
-
-// draw emits an attribute's law for the member.
-func (s *scope) draw(attr *attribute, code *modelfile.Code) {
-	s.put(attr, s.self, s.confined(attr, s.self, s.fit(attr, s.about(s.self, code).law(attr.name))), true)
-}
 
 // compileCreation compiles how everything starts, and returns the state changes that make tick 0.
 func (c *compiler) compileCreation() []kernel.StateChange {
@@ -83,7 +20,7 @@ func (c *compiler) compileCreation() []kernel.StateChange {
 		}
 		kind.Born, kind.Founded, kind.Contents = c.typeLaws(t, false), c.typeLaws(t, true), c.contents(t, nil)
 		if founding := c.founding(t); founding.Count > 0 {
-			setup = append(setup, founding)
+			setup, t.founders = append(setup, founding), founding.Count
 		}
 	}
 	for _, f := range c.opts.Founders {
@@ -119,41 +56,20 @@ func (c *compiler) realmLaws(realm state.Realm) kernel.StateChange {
 		})
 	}
 	l.finish()
-	rule.Locals = l.owner.locals
+	l.owner.finish(&rule.Routine)
 	return rule
-}
-
-// nearest returns the first that f finds for a type or its ancestors.
-func nearest[T comparable](t *entityType, f func(*entityType) T) T {
-	var zero T
-	for ; t != nil; t = t.parent {
-		if found := f(t); found != zero {
-			return found
-		}
-	}
-	return zero
-}
-
-// holds returns the law of what a type's founders hold of a quantity, or nil.
-func (t *entityType) holds(quantity string) *modelfile.Formula {
-	return nearest(t, func(t *entityType) *modelfile.Formula {
-		if i := slices.IndexFunc(t.Holds, func(f modelfile.Formula) bool { return f.Name.Text == quantity }); i >= 0 {
-			return &t.Holds[i]
-		}
-		return nil
-	})
 }
 
 func (c *compiler) typeLaws(t *entityType, founded bool) kernel.Routine {
 	r := kernel.Routine{At: t.Name.Pos, Types: []uint8{t.number}}
-	l := c.newLaws(t.Name.Text, member(state.Entities, state.TypeSet{}.With(t.number)), &r.Body)
+	l := c.newLaws(t.Name.Text, member(state.Entities, only(t.number)), &r.Body)
 	s := l.owner
 	for _, inf := range c.influences {
 		s.startFlag(inf, t)
 	}
 	if place := nearest(t, func(t *entityType) *modelfile.Code { return t.Place }); founded && place != nil {
-		l.add(placeLaw, start(place), func(s *scope) {
-			target := s.about(s.self, place).law("place")
+		l.add(placeName, start(place), func(s *scope) {
+			target := s.about(s.self, place).law(placeName)
 			call := &call{scope: s, builtin: builtinNamed("move_to"), at: target.at, actor: s.self, guard: always(true), args: []value{target, {}, {}}}
 			call.build(call)
 		})
@@ -182,14 +98,14 @@ func (c *compiler) typeLaws(t *entityType, founded bool) kernel.Routine {
 			})
 		}
 	}
-	r.Locals = s.locals
+	s.finish(&r)
 	return r
 }
 
 // unlessKept emits what f does, but not for an entity that already has a
 // value, from its parent or from before a change of type.
 func (s *scope) unlessKept(mayHave bool, current value, at source.Pos, f func(*scope)) {
-	if mayHave || s.knows(used, "become") {
+	if mayHave || s.becomes {
 		s.when(s.isNone(current), at, f)
 	} else {
 		f(s)
@@ -230,50 +146,6 @@ func (s *scope) startAttribute(attr *attribute, t *entityType, founded bool) {
 		}
 	})
 }
-
-// fixedLaw reports whether a type gives all its entities one value of an attribute.
-func (s *scope) fixedLaw(attr *attribute, t *entityType) bool {
-	probe := s.actor("", s.self, nil).about(s.self, attr.byType[t.number].Value).law(attr.name)
-	return probe.slots == 0 && !probe.far
-}
-
-// compileMends prepares for restoring a checkpoint that was saved before any
-// rule gained or lost an influence, or changed a type's value.
-func (c *compiler) compileMends() {
-	mend := func(column string, t *entityType, f func(*scope)) {
-		rule := &kernel.Rule{Routine: kernel.Routine{Types: []uint8{t.number}}}
-		s := c.actor(column, member(state.Entities, state.TypeSet{}.With(t.number)), &rule.Body)
-		c.attempt(func() { f(s) })
-		rule.Locals = s.locals
-		all, _ := c.program.Mends[column].(*kernel.Composite)
-		if all == nil {
-			all = &kernel.Composite{}
-		}
-		all.Components, c.program.Mends[column] = append(all.Components, rule), all
-	}
-	for _, t := range c.types {
-		for _, inf := range t.given {
-			if inf.flag != state.Absent {
-				mend(c.layout.Columns[state.Entities][inf.flag].Name, t, func(s *scope) { s.startFlag(inf, t) })
-			}
-		}
-		for _, attr := range c.attributes {
-			if d := attr.byType[t.number]; attr.typeValues != nil && d != nil && d.Value != nil {
-				first := c.observer("", value{}).typeColumns(attr, t)[0]
-				mend(c.layout.Columns[state.Globe][first].Name, t, func(s *scope) {
-					if s.fixedLaw(attr, t) {
-						s.when(s.equal(s.stored(attr, s.self, true), s.typicalOf(attr, t)), attr.at, func(s *scope) {
-							s.putIn(s.columnsOf(attr, state.Entities), true, s.self, noneOf(attr.shape), true)
-						})
-					}
-				})
-			}
-		}
-	}
-}
-
-// maxContents bounds the things that come inside one entity, at every depth together.
-const maxContents = 1_000_000
 
 // contents returns what comes inside a type's entities.
 func (c *compiler) contents(t *entityType, path []string) []kernel.Content {

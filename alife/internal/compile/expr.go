@@ -9,22 +9,14 @@ import (
 	"github.com/picoworld/picoworld/alife/internal/kernel"
 )
 
-// maxWork bounds the expressions in a model, after inlining.
-const maxWork = 1_000_000
-
-// maxVector bounds the length of a vector.
-const maxVector = 1024
-
 // expr compiles an expression. Its verbs are emitted, in the order written,
 // and the value reads their results.
 func (s *scope) expr(e syntax.Expr) value {
-	at := s.pos(e)
-	s.work++
+	outer := s.reached
+	s.reached = s.pos(e)
 	v := s.bare(e)
-	if s.work > maxWork || v.cost > maxCost {
-		refuse(at, "the model is past the limit of its size once functions and capabilities are written out; keep results that are used often in attributes")
-	}
-	v.at, v.label = at, spell(e)
+	s.afford(v)
+	v.at, v.label, s.reached = s.reached, spell(e), outer
 	return v
 }
 
@@ -43,7 +35,7 @@ func (s *scope) bare(e syntax.Expr) value {
 	case *syntax.BinaryExpr:
 		return s.binary(e)
 	case *syntax.CondExpr:
-		return s.conditional(s.truth(s.expr(e.Cond)), e.True, e.False)
+		return s.conditional(s.condition(e.Cond), e.True, e.False)
 	case *syntax.CallExpr:
 		return s.call(e, true)
 	case *syntax.ListExpr:
@@ -194,23 +186,45 @@ func (s *scope) afterEither(test value, sides [2]value, blocks [2]kernel.Block) 
 	return s.choose(test, sides[0], sides[1])
 }
 
-// logic compiles `and` and `or`. As in Python they give one of their operands,
-// if the two are of one kind.
-func (s *scope) logic(e *syntax.BinaryExpr) value {
-	a, or := s.expr(e.X), e.Op == syntax.OR
+// condition compiles an expression of which only the truth matters.
+func (s *scope) condition(e syntax.Expr) value {
+	switch e := e.(type) {
+	case *syntax.ParenExpr:
+		return s.condition(e.X)
+	case *syntax.BinaryExpr:
+		if e.Op == syntax.AND || e.Op == syntax.OR {
+			return s.logic(e, (*scope).condition).like(value{at: s.pos(e)})
+		}
+	}
+	v := s.expr(e)
+	return s.truth(v).like(v)
+}
+
+// logic compiles `and` and `or`. As in Python they give one of their operands;
+// where no kind could hold both, they give True or False.
+func (s *scope) logic(e *syntax.BinaryExpr, operand func(*scope, syntax.Expr) value) value {
+	a, or := operand(s, e.X), e.Op == syntax.OR
 	var b value
-	acts := s.apart(func(s *scope) { b = s.expr(e.Y) })
-	if a.shape() != b.shape() && b.kind != none || a.kind == boolean || a.kind == set {
-		a, b = s.truth(a).like(a), s.truth(b).like(b)
-		if len(acts) == 0 {
+	acts := s.apart(func(s *scope) { b = operand(s, e.Y) })
+	// `prey and prey.mana` is a number, or None.
+	guarded := !or && b.kind == number && a.kind != number && a.kind != boolean
+	switch {
+	case guarded:
+		a = s.truth(a).like(a)
+	case a.kind == boolean && b.kind == number, a.kind == number && b.kind == boolean:
+	case a.kind == boolean, a.kind == set, a.shape() != b.shape() && a.kind != none && b.kind != none:
+		if a, b = s.truth(a).like(a), s.truth(b).like(b); len(acts) == 0 {
 			return s.join(or, a, b)
 		}
 	}
 	if s.block != nil && (len(acts) > 0 || !a.cheap()) {
 		a = s.snapshot(a)
 	}
-	if or {
+	switch {
+	case or:
 		return s.afterEither(s.truth(a), [2]value{a, b}, [2]kernel.Block{nil, acts})
+	case guarded:
+		return s.afterEither(s.truth(a), [2]value{b, noneValue}, [2]kernel.Block{acts, nil})
 	}
 	return s.afterEither(s.truth(a), [2]value{b, a}, [2]kernel.Block{acts, nil})
 }

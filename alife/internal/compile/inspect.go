@@ -26,15 +26,16 @@ func (p *Program) Inspect(exec *kernel.Exec, texts map[float64]string) *Inspecto
 	lessons, _ := p.Lessons.With(nil)
 	c := newCompiler(p.c.model, p.c.opts, lessons, false)
 	c.compile()
+	c.unindexed = !p.Plan.Layout.ByID
 	return &Inspector{c, exec, texts}
 }
 
 // ask runs f in a lenient scope about a member, and returns any fault.
 func (in *Inspector) ask(self value, f func(s *scope)) error {
-	in.c.work, in.c.active = 0, nil
+	in.c.work, in.c.active, in.c.reached = 0, nil, source.Pos{}
 	s := in.c.observer("a question", self)
 	s.lenient = true
-	if err := try(func() { f(s) }); err != nil {
+	if err := in.c.try(func() { f(s) }); err != nil {
 		return err
 	}
 	return nil
@@ -142,7 +143,7 @@ type Modifier struct {
 }
 
 func (in *Inspector) about(row int32, f func(s *scope)) error {
-	return in.ask(member(state.Entities, state.TypeSet{}.With(in.exec.World.Type[row])), f)
+	return in.ask(member(state.Entities, only(in.exec.World.Type[row])), f)
 }
 
 // Explain explains the attributes and capabilities that an entity has: all of

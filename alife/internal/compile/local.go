@@ -39,6 +39,7 @@ type local struct {
 
 // newLocal returns a local that can hold v.
 func (s *scope) newLocal(name string, v value) *local {
+	s.spend(1)
 	l := &local{name: name, at: v.at, shape: v.shape()}
 	next := func(count *int) {
 		l.column = *count
@@ -106,10 +107,8 @@ func (s *scope) store(l *local, v value) {
 
 // snapshot returns a value that later statements cannot change.
 func (s *scope) snapshot(v value) value {
-	_, known := v.known()
-	_, fixed := v.ref.(kernel.Row)
 	switch {
-	case known, fixed, v.kind == none, v.kind == nothing, v.kind == communityName, v.isMember():
+	case v.isConstant(), v.kind == nothing, v.kind == communityName, v.isMember():
 		return v
 	case v.kind == vector:
 		return mapItems(len(v.items), func(i int) value { return s.snapshot(v.items[i].like(v)) }).like(v)

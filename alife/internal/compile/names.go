@@ -186,8 +186,6 @@ func (s *scope) holding(of value, quantity int, at source.Pos) value {
 	if name := s.layout.Quantities[quantity]; of.realm > state.Ground {
 		refuse(at, fmt.Sprintf("%s holds no %s itself; add up what others hold, as in sum([c.%[2]s for c in every(ground)])", of.shape(), name))
 	}
-	if s.laws != nil && of.isMember() {
-		s.laws.need(s.layout.Quantities[quantity])
-	}
+	s.started(of, s.layout.Quantities[quantity])
 	return s.numeric(&kernel.Holding{Realm: of.realm, Quantity: quantity, Of: of.ref}, of.reading())
 }

@@ -21,16 +21,15 @@ func (s *scope) unary(e *syntax.UnaryExpr) value {
 	if e.X == nil || e.Op != syntax.NOT && e.Op != syntax.MINUS && e.Op != syntax.PLUS {
 		refuse(s.pos(e), fmt.Sprintf("%s before a value is not part of the language; write the arguments out", e.Op))
 	}
-	v := s.expr(e.X)
 	if e.Op == syntax.NOT {
-		return s.not(s.truth(v))
+		return s.not(s.condition(e.X))
 	}
-	return s.operate(e.Op, constant(0), v)
+	return s.operate(e.Op, constant(0), s.expr(e.X))
 }
 
 func (s *scope) binary(e *syntax.BinaryExpr) value {
 	if e.Op == syntax.AND || e.Op == syntax.OR {
-		return s.logic(e)
+		return s.logic(e, (*scope).expr)
 	}
 	operands := s.operands(e.X, e.Y)
 	a, b := operands[0], operands[1]
@@ -53,10 +52,17 @@ func (s *scope) binary(e *syntax.BinaryExpr) value {
 
 // operate applies an arithmetic operator, element by element to vectors.
 func (s *scope) operate(token syntax.Token, a, b value) value {
+	for _, v := range [2]value{a, b} {
+		if v.kind == set {
+			refuse(v.at, "sets cannot be joined or used in arithmetic; take len() or sum() of one, or filter a larger one, "+
+				"as in [c for c in around(ground, 2) if dx(c) == 0 or dy(c) == 0]")
+		}
+	}
 	if a.kind == vector || b.kind == vector {
 		if a.kind == b.kind && len(a.items) != len(b.items) {
 			b.mistake(a.shape().String())
 		}
+		s.spend(max(len(a.items), len(b.items)))
 		item := func(v value, i int) value {
 			if v.kind == vector {
 				return v.items[i].like(v)

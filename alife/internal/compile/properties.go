@@ -101,8 +101,8 @@ func propertyNames() []string {
 
 // placed makes a new entity's place: apply before a law reads where it is.
 func (s *scope) placed(of value) {
-	if s.laws != nil && of.isMember() {
-		s.laws.need(placeLaw)
+	if of.realm == state.Entities {
+		s.started(of, placeName)
 	}
 }
 

@@ -2,11 +2,8 @@ package compile
 
 import (
 	"fmt"
-	"math"
-	"slices"
 
 	"github.com/picoworld/picoworld/alife/internal/kernel"
-	"github.com/picoworld/picoworld/alife/internal/modelfile"
 	"github.com/picoworld/picoworld/alife/internal/state"
 	"github.com/picoworld/picoworld/internal/source"
 )
@@ -57,9 +54,7 @@ func (s *scope) modified(attr *attribute, of, base value, n int, confine bool) v
 			applies := s.and(s.belongs(of, m.influence.community), s.not(s.isNone(old)))
 			sure := old
 			sure.maybeNone = false
-			inner := *s
-			inner.laws = nil
-			result := inner.formula("the modifier of "+attr.name+" in "+m.influence.Name.Text, m.Value, of, &binding{name: attr.name, value: sure})
+			result := s.formula("the modifier of "+attr.name+" in "+m.influence.Name.Text, m.Value, of, &binding{name: attr.name, value: sure})
 			if _, ok := s.as(result, old.shape()); !ok {
 				result.mistake(old.shape().String())
 			}
@@ -70,9 +65,7 @@ func (s *scope) modified(attr *attribute, of, base value, n int, confine bool) v
 		return v
 	}
 	lo, hi := s.rangeOf(attr, of, base)
-	_, knowLo := lo.known()
-	_, knowHi := hi.known()
-	if changed || attr.capability || attr.typeValues != nil || lo.kind != nothing && !knowLo || hi.kind != nothing && !knowHi {
+	if changed || attr.capability || attr.typeValues != nil || varies(lo) || varies(hi) {
 		return s.clamp(v, lo, hi) // otherwise it was confined when it was stored
 	}
 	v.bounds = s.clamp(v, lo, hi).bounds
@@ -123,16 +116,11 @@ func (s *scope) byDeclaration(attr *attribute, of, otherwise value, f func(d *de
 		rest = rest.Not(g.types)
 	}
 	for i, g := range groups {
-		test := s.ofType(of, g.types)
-		v := f(g.declaration, narrowed(g.types))
-		if i == 0 && rest.Empty() && v.kind != nothing {
-			result = v
-			for _, other := range groups[1:] {
-				add(s.ofType(of, other.types), f(other.declaration, narrowed(other.types)))
-			}
-			break
+		if v := f(g.declaration, narrowed(g.types)); i == 0 && rest.Empty() {
+			result = v // it holds wherever no later one does
+		} else {
+			add(s.ofType(of, g.types), v)
 		}
-		add(test, v)
 	}
 	for _, d := range attr.optional {
 		types := of.types.And(d.influence.community.types)
@@ -166,9 +154,7 @@ func (s *scope) base(attr *attribute, of value) value {
 	if s.shapeOf(attr); attr.guessed && s.learning {
 		refuse(attr.at, "not known yet")
 	}
-	if s.laws != nil && (of.isMember() || of.realm == state.Globe && s.self.realm == state.Globe) {
-		s.laws.need(attr.name)
-	}
+	s.started(of, attr.name)
 	switch {
 	case of.realm != state.Entities:
 		return s.stored(attr, of, false)
@@ -232,190 +218,6 @@ func (s *scope) ambient(attr *attribute, of value) value {
 	})
 }
 
-// orElse returns a, or b where a is None.
-func (s *scope) orElse(a, b value) value {
-	v := s.choose(s.isNone(a), b, a)
-	v.maybeNone = b.maybeNone
-	for i := range v.items {
-		v.items[i].maybeNone = b.kind != vector || b.items[i].maybeNone
-	}
-	return v
-}
-
-// inherited returns an entity's own value or, if it has none, its type's.
-func (s *scope) inherited(attr *attribute, of value) value {
-	fromType := noneValue
-	for i, t := range s.typeList(of.types.And(attr.bearers)) {
-		v := s.typicalOf(attr, s.types[t])
-		if fromType = s.choose(s.ofType(of, state.TypeSet{}.With(t)), v, fromType); i == 0 && of.types.Not(attr.bearers).Empty() {
-			fromType = v
-		}
-	}
-	return s.orElse(s.stored(attr, of, true), fromType)
-}
-
-// assignedTo returns the value that rules have given a type or the nearest
-// ancestor that it inherits the attribute from, or None.
-func (s *scope) assignedTo(attr *attribute, t *entityType) value {
-	v := noneValue
-	for _, ancestor := range t.lineage() {
-		d := attr.byType[ancestor.number]
-		if attr.typeValues != nil && d != nil && d.number == attr.byType[t.number].number {
-			v = s.orElse(s.loaded(attr, s.typeColumns(attr, ancestor), theWorld, true), v)
-		}
-	}
-	return v
-}
-
-// typicalOf returns a type's value of an attribute: its law's mean, unless rules have changed it.
-func (s *scope) typicalOf(attr *attribute, t *entityType) value {
-	d := attr.byType[t.number]
-	switch {
-	case d.bounds != nil && d.shape.kind == number:
-		return constant((d.bounds.lo + d.bounds.hi) / 2)
-	case d.Value == nil:
-		return noneValue
-	}
-	v := s.typicalFormula(attr.name, d.Value, t)
-	if attr.capability {
-		return v
-	}
-	return s.orElse(s.assignedTo(attr, t), s.fit(attr, v))
-}
-
-func (s *scope) typicalFormula(name string, code *modelfile.Code, t *entityType) value {
-	inner := *s
-	inner.typical, inner.laws = true, nil
-	return inner.formula(t.Name.Text+"."+name, code, s.symbols[t.Name.Text].value, nil)
-}
-
-// typicalMember compiles `type.name`.
-func (s *scope) typicalMember(of value, name string, at source.Pos) value {
-	if _, known := of.known(); !known {
-		result := noneValue
-		for _, t := range s.typeList(of.types) {
-			one := s.symbols[s.layout.Types[t]].value.like(of)
-			if attr := s.symbols[name].attribute; attr == nil || attr.byType[t] != nil {
-				result = s.choose(s.equal(of, one), s.typicalMember(one, name, at), result)
-			}
-		}
-		return result
-	}
-	t, sym := s.typeOf(of), s.symbols[name]
-	if sym.what == aQuantity {
-		if law := t.holds(name); law != nil {
-			return s.typicalFormula(name, law.Value, t)
-		}
-		return constant(0)
-	}
-	attr := sym.attribute
-	switch {
-	case attr == nil && s.typical && propertyNamed(name) != nil:
-		return noneOf(shape{kind: number}) // a type is nowhere, and has no history
-	case attr == nil:
-		s.unknownAttribute(of, name, at)
-	case attr.byType[t.number] == nil && attr.own[state.Globe] != nil:
-		return s.read(attr, theWorld, at)
-	case attr.byType[t.number] == nil:
-		refuse(at, fmt.Sprintf("%s has no %s; declare it under attributes:", t.Name.Text, name))
-	}
-	v := s.typicalOf(attr, t)
-	for _, m := range attr.modifiers {
-		if m.influence.Where == nil && slices.Contains(t.given, m.influence) {
-			inner := *s
-			inner.typical = true
-			v = inner.formula(t.Name.Text+"'s modifier of "+name+" in "+m.influence.Name.Text, m.Value, of, &binding{name: name, value: v})
-		}
-	}
-	bound := func(code *modelfile.Code) value {
-		if code == nil {
-			return value{}
-		}
-		return s.typicalFormula(name+"'s range", code, t)
-	}
-	if d := attr.byType[t.number]; v.kind == number {
-		v = s.clamp(v, bound(d.Min), bound(d.Max))
-	}
-	return v
-}
-
-// limits returns the ends of an attribute's range, each nothing if there is none.
-func (s *scope) limits(attr *attribute, of value) (lo, hi value) {
-	return s.derivedLimits(attr, of, interval{math.Inf(-1), math.Inf(1)})
-}
-
-// rangeOf is limits, but a capability that declares no range has the one that follows from its formula.
-func (s *scope) rangeOf(attr *attribute, of, base value) (lo, hi value) {
-	if attr.capability && base.bounds != nil && base.bounds.lo < base.bounds.hi {
-		return s.derivedLimits(attr, of, *base.bounds)
-	}
-	return s.limits(attr, of)
-}
-
-// derivedLimits is limits, with a range for where none is declared.
-func (s *scope) derivedLimits(attr *attribute, of value, derived interval) (lo, hi value) {
-	var ends [2]value
-	for i, open := range [2]float64{derived.lo, derived.hi} {
-		ends[i] = s.byDeclaration(attr, of, constant(open), func(d *declaration, of value) value {
-			if code := [2]*modelfile.Code{d.Min, d.Max}[i]; code != nil {
-				return s.number(s.formula("the range of "+attr.name, code, of, nil))
-			}
-			return value{}
-		})
-		if ends[i].kind == nothing && !math.IsInf(open, 0) {
-			ends[i] = constant(open)
-		}
-		for _, r := range attr.ranges {
-			if ends[i].kind == nothing || of.realm != state.Entities {
-				break
-			}
-			scale := s.constantNumber("a range's scale", r.Scale, 1)
-			if scale <= 0 {
-				refuse(r.Name.Pos, "a range's scale must be above 0")
-			}
-			moved := s.arithmetic(kernel.Add, s.arithmetic(kernel.Multiply, ends[i], constant(scale)), constant(s.constantNumber("a range's shift", r.Shift, 0)))
-			ends[i] = s.choose(s.belongs(of, r.influence.community), moved, ends[i])
-		}
-	}
-	a, knowLo := ends[0].known()
-	if b, knowHi := ends[1].known(); knowLo && knowHi && a > b {
-		refuse(attr.at, fmt.Sprintf("the min of %s, %v, is above its max, %v; swap them", attr.name, a, b))
-	}
-	return ends[0], ends[1]
-}
-
-// confined returns a value brought into an attribute's range.
-func (s *scope) confined(attr *attribute, of, v value) value {
-	lo, hi := s.limits(attr, of)
-	if v.kind != number && v.kind != vector && (lo.kind != nothing || hi.kind != nothing) {
-		refuse(attr.at, fmt.Sprintf("%s holds %s, which cannot have a min or max", attr.name, v.shape()))
-	}
-	return s.clamp(v, lo, hi).like(v)
-}
-
-func (s *scope) clamp(v, lo, hi value) value {
-	if lo.kind == nothing && hi.kind == nothing {
-		return v
-	}
-	if v.kind == vector {
-		return mapItems(len(v.items), func(i int) value { return s.clamp(v.items[i], lo, hi) })
-	}
-	bounds, fixed := interval{math.Inf(-1), math.Inf(1)}, true
-	for i, end := range [2]value{lo, hi} {
-		if end.bounds != nil {
-			*[2]*float64{&bounds.lo, &bounds.hi}[i] = [2]float64{end.bounds.lo, end.bounds.hi}[i]
-		}
-		_, known := end.known()
-		fixed = fixed && (known || end.kind == nothing)
-	}
-	if k, known := v.known(); known && fixed {
-		return constant(min(max(k, bounds.lo), bounds.hi))
-	}
-	result := s.numeric(&kernel.Clamp{Of: v.num, Lo: lo.num, Hi: hi.num}, factsOf(v, lo, hi))
-	result.maybeNone, result.bounds = v.maybeNone, &bounds
-	return result
-}
-
 // checkFormulas compiles every capability, modifier and condition once, so that
 // a fault or a cycle is found even in one that no rule reads.
 func (c *compiler) checkFormulas() {
@@ -433,4 +235,14 @@ func (c *compiler) checkFormulas() {
 			c.attempt(func() { s.and(s.belongs(self, inf.community), s.eligible(self, inf)) })
 		}
 	}
+}
+
+// memory returns an attribute that an influence's members share.
+func (s *scope) memory(of value, name string, at source.Pos) *attribute {
+	inf := of.community.influence
+	attr := s.symbols[inf.Name.Text+"."+name].attribute
+	if attr == nil {
+		refuse(at, fmt.Sprintf("%s has no %s under its memory:; for a member's own, write self.%[2]s", inf.Name.Text, name))
+	}
+	return attr
 }

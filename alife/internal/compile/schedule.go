@@ -3,7 +3,6 @@ package compile
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/picoworld/picoworld/alife/internal/kernel"
 	"github.com/picoworld/picoworld/alife/internal/modelfile"
@@ -35,6 +34,9 @@ func (c *compiler) leaves(rules []modelfile.Rule, outer []modelfile.Name, setup 
 		}
 		if len(names) == 0 {
 			refuse(rule.Pos, "this rule needs for:, naming a type, an influence, ground or world")
+		}
+		if len(into) == maxRules {
+			refuse(rule.Pos, fmt.Sprintf("there are more rules than the limit of %d; merge some", maxRules))
 		}
 		l := &leaf{Rule: rule, name: rule.Name.Text, community: c.communities(names), setup: setup}
 		ordinal := 1
@@ -70,11 +72,6 @@ func rival(earlier, later *leaf) {
 	} else {
 		earlier.rivals = append(earlier.rivals, b)
 	}
-}
-
-func changeNamed(event string) (state.Change, bool) {
-	i := slices.Index(state.ChangeNames[:], event)
-	return state.Change(max(i, 0)), i >= 0
 }
 
 func (c *compiler) declareEvents() {
@@ -208,7 +205,7 @@ func (s *scope) compileBody(l *leaf, r *kernel.Routine) {
 	}
 	s.body(l.Do.Block)
 	s.close()
-	r.Locals = s.locals
+	s.finish(r)
 }
 
 func (c *compiler) rule(l *leaf) *kernel.Rule {
@@ -217,108 +214,4 @@ func (c *compiler) rule(l *leaf) *kernel.Rule {
 	rule.Site = kernel.Site{Hash: keyed.Text(l.name), Keys: s.keys}
 	s.compileBody(l, &rule.Routine)
 	return rule
-}
-
-func (c *compiler) handler(l *leaf) *kernel.Handler {
-	h := &kernel.Handler{Name: l.name, OneByOne: l.OneByOne, Site: keyed.Text(l.name), Listens: len(l.From) > 0}
-	s := c.routineOf(l, &h.Routine)
-	h.Queue, h.Takers = len(c.layout.Queues), s.self.types
-	c.layout.Queues = append(c.layout.Queues, state.Queue{Name: fmt.Sprintf("%s: %s for %s", l.Event.Text, l.name, l.community.name), Realm: h.Realm})
-	c.layout.ByID = c.layout.ByID || len(h.Types) > 0 || h.Realm != state.Entities
-	change, lifecycle := changeNamed(l.Event.Text)
-	switch {
-	case lifecycle && (h.Realm == state.Ground || h.Realm == state.Sectors):
-		refuse(l.Event.Pos, l.Event.Text+" is announced only to the world and to entities; use for: world")
-	case lifecycle && change == state.Destroyed && h.Realm == state.Entities && !h.Listens:
-		refuse(l.Event.Pos, fmt.Sprintf("the dead run no statement. To act on a death write `for: world` with `from: %s`, and read sender; "+
-			"with from:, an entity hears of those it is bonded to", l.community.name))
-	}
-	h.Senders = c.everyType.With(state.GroundType).With(state.OutsideType)
-	from := &community{types: c.everyType}
-	if len(l.From) > 0 {
-		from = c.communities(l.From)
-		h.Senders = [state.Realms]state.TypeSet{from.types, state.TypeSet{}.With(state.GroundType), state.TypeSet{}.With(state.OutsideType), state.TypeSet{}.With(state.OutsideType)}[from.realm]
-	}
-	s.locals = kernel.Locals{Nums: 1, Refs: 1, Paths: 1}
-	s.keys = kernel.LocalKeys(kernel.PathLocal)
-	f := facts{slots: onMember, cost: 1}
-	sender := refer(kernel.LocalRef(kernel.SenderLocal), state.Entities, h.Senders.With(state.OutsideType), f)
-	if from.realm == state.Entities && from.test != nil {
-		c.attempt(func() { s.admit(&h.Routine, s.belongs(sender, from)) })
-	}
-	message := s.numeric(kernel.LocalNum(kernel.ValueLocal), f)
-	message.maybeNone = lifecycle
-	h.Locals = s.locals
-	s.bind("sender", sender).bind("value", message).compileBody(l, &h.Routine)
-	return h
-}
-
-// seriesColumns are the fixed columns of the series table.
-var seriesColumns = []string{"run", "tick", "births", "deaths", "generation"}
-
-// compileObservers compiles what reads the world without changing it.
-func (c *compiler) compileObservers() {
-	taken := map[string]string{}
-	claim := func(name, what string, at source.Pos) {
-		key := strings.ToLower(name) // SQL does not tell cases apart
-		if slices.Contains(seriesColumns, key) || strings.HasPrefix(key, "ledger_") {
-			taken[key] = "a fixed column"
-		}
-		if taken[key] != "" {
-			refuse(at, fmt.Sprintf("%s would clash with %s of the series table; give %s another name", name, taken[key], what))
-		}
-		taken[key] = "the column of " + what + " " + name
-	}
-	for _, t := range c.types {
-		claim(t.Name.Text, "the type", t.Name.Pos)
-	}
-	for _, trait := range c.program.Traits {
-		for _, suffix := range []string{"_mean", "_sd"} {
-			claim(trait.Name+suffix, "the module", c.symbols[trait.Name].at)
-		}
-	}
-	probe := func(what string, code *modelfile.Code, convert func(*scope, value) value) (p kernel.Probe) {
-		s := c.observer(what, member(state.Globe, state.TypeSet{}))
-		s.lenient = true
-		c.attempt(func() {
-			p = kernel.Probe{Value: convert(s, s.formula(what, code, s.self, nil)).stored(), At: start(code)}
-		})
-		return p
-	}
-	for _, m := range c.model.Measures {
-		claim(m.Name.Text, "the measure", m.Name.Pos)
-		c.program.Measures = append(c.program.Measures, probe("a measure", m.Value, (*scope).number))
-	}
-	for _, stop := range []*modelfile.Code{c.model.Stop, c.opts.Stop} {
-		if stop != nil {
-			c.program.Stop = []kernel.Probe{probe("a stop condition", stop, (*scope).truth)}
-		}
-	}
-	c.compileRecorders()
-}
-
-// individualColumns are the fixed columns of the individuals table, which has one for each module too.
-var individualColumns = []string{"run", "type", "parent", "other_parent", "generation", "born", "z", "offspring", "genotype"}
-
-func (c *compiler) compileRecorders() {
-	wanted := func(table string) bool { return slices.Contains(c.opts.Record, table) }
-	c.layout.Flows, c.layout.Deaths, c.layout.Events = wanted("flows"), wanted("deaths"), wanted("events")
-	for _, trait := range c.program.Traits {
-		if slices.Contains(individualColumns, strings.ToLower(trait.Name)) {
-			refuse(c.symbols[trait.Name].at, trait.Name+" would clash with a column of the individuals table; give the module another name")
-		}
-	}
-	if wanted("individuals") {
-		for _, s := range []state.Special{state.Parent, state.OtherParent, state.Born, state.Offspring, state.Family} {
-			c.special(s)
-		}
-	}
-	if wanted("phylogeny") {
-		if c.special(state.Lineage); c.layout.Special[state.Sire] != state.Absent {
-			c.special(state.SireLineage)
-		}
-	}
-	if len(c.opts.Founders) > 0 {
-		c.special(state.Clan)
-	}
 }

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -28,7 +29,8 @@ type scope struct {
 
 	keys     kernel.Keys // nil where nothing may be drawn
 	keySlots uint64
-	depth    int // the highest slot in use
+	depth    int     // the highest slot in use
+	rounds   float64 // the product of the lengths of the fixed ranges that it is inside, or 0
 
 	lenient bool // what is undefined is None, not a fault
 	typical bool // a draw gives its mean
@@ -49,6 +51,13 @@ type routine struct {
 	acts     int // verbs so far
 	kills    int // statements so far that may kill others
 	changes  int // statements so far that create, destroy or change entities
+}
+
+// finish gives a routine the locals that its statements have taken.
+func (s *scope) finish(r *kernel.Routine) {
+	l := s.locals
+	r.Locals, s.reached = l, source.Pos{}
+	s.scratch[r.Realm] = max(s.scratch[r.Realm], 8*(l.Nums+l.Paths+l.Sets)+4*l.Refs)
 }
 
 // binding is a name for a value, and the bindings around it.
@@ -110,8 +119,8 @@ func (c *compiler) enter(name string, at source.Pos) func() {
 	if i := slices.Index(c.active, name); i >= 0 {
 		refuse(at, fmt.Sprintf("there is a cycle: %s needs %s; break it by storing one of them in an attribute", strings.Join(c.active[i:], " needs "), name))
 	}
-	if depth > 100 {
-		refuse(at, "definitions nest deeper than the limit of 100; store an intermediate result in an attribute")
+	if depth >= maxDefinitions {
+		refuse(at, fmt.Sprintf("definitions nest deeper than the limit of %d; store an intermediate result in an attribute", maxDefinitions))
 	}
 	c.active = append(c.active, name)
 	return func() { c.active = c.active[:depth] }
@@ -119,8 +128,8 @@ func (c *compiler) enter(name string, at source.Pos) func() {
 
 // deeper returns the scope with one more slot, and that slot.
 func (s scope) deeper(at source.Pos) (*scope, int) {
-	if s.depth++; s.depth > 60 {
-		refuse(at, "sets and modifiers nest deeper than the limit of 60; work out the inner ones in a statement of their own")
+	if s.depth++; s.depth > maxSlots {
+		refuse(at, fmt.Sprintf("sets and modifiers nest deeper than the limit of %d; work out the inner ones in a statement of their own", maxSlots))
 	}
 	return &s, s.depth
 }
@@ -154,13 +163,17 @@ func (s *scope) drawing(what string, at source.Pos) (kernel.Site, facts) {
 
 // mustAct refuses a scope in which nothing may be changed.
 func (s *scope) mustAct(what string, at source.Pos) {
+	if s.block == nil && s.where == startingValue(placeName) {
+		refuse(at, fmt.Sprintf("%s cannot be used in %s; use it in a rule under setup:, as in `move_to(claim(every(ground)))`, which gives each a cell of its own", what, s.where))
+	}
 	if s.block == nil {
 		refuse(at, fmt.Sprintf("%s cannot be used in %s; make it a statement of a rule, in a `for` loop if need be", what, s.where))
 	}
 }
 
 func (s *scope) emit(step kernel.Step, at source.Pos) {
-	*s.block = append(*s.block, kernel.Statement{Step: step, At: at})
+	s.spend(1)
+	*s.block = append(*s.block, kernel.Statement{Step: step, At: cmp.Or(at, s.reached)})
 }
 
 // apart returns the statements that f emits.
@@ -201,7 +214,11 @@ func (c *compiler) constantNumber(what string, code *modelfile.Code, fallback fl
 	if code == nil {
 		return fallback
 	}
-	return c.constantValue(what, code).mustKnow(what)
+	v := c.constantValue(what, code)
+	if v.kind == text {
+		c.observer(what, value{}).number(v) // for its advice
+	}
+	return v.mustKnow(what)
 }
 
 func (v value) mustKnow(what string) float64 {

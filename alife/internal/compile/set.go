@@ -2,6 +2,7 @@ package compile
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"go.starlark.net/syntax"
@@ -38,6 +39,14 @@ func (v *setValue) where(test func(s *scope, item value) value) *setValue {
 	return v.then(stage{true, test})
 }
 
+// fixedCount returns the size before filtering, if the set is a range whose length is known.
+func (v *setValue) fixedCount() (float64, bool) {
+	if r, ok := v.source.(*kernel.Range); ok {
+		return value{num: r.Count}.known()
+	}
+	return 0, false
+}
+
 func (v *setValue) value() value { return value{kind: set, set: v, facts: v.facts} }
 
 // opened is a set in use.
@@ -53,6 +62,7 @@ type opened struct {
 // pass takes an element through the stages.
 func (s scope) pass(v *setValue, element value) (inner *scope, filters []value, item value) {
 	inner = s.pure("a comprehension or a key")
+	inner.rounds = s.roundsOf(v)
 	if s.keys != nil {
 		inner.keys = &kernel.Path{Outer: s.keys, Element: &kernel.KeyOf{Realm: v.realm, Of: element.ref}}
 		inner.keySlots |= element.slots
@@ -120,12 +130,8 @@ func (s *scope) unrolled(v value) ([]value, bool) {
 	if v.kind != set {
 		return v.items, v.kind == vector
 	}
-	r, ok := v.set.source.(*kernel.Range)
-	if !ok || v.set.mapped || slices.ContainsFunc(v.set.stages, func(st stage) bool { return st.filter }) {
-		return nil, false
-	}
-	n, ok := r.Count.(kernel.Const)
-	if !ok || n < 1 || n > maxVector || n != kernel.Const(int(n)) {
+	n, _ := v.set.fixedCount()
+	if n < 1 || n > maxVector || n != math.Floor(n) || v.set.mapped || slices.ContainsFunc(v.set.stages, func(st stage) bool { return st.filter }) {
 		return nil, false
 	}
 	return mapItems(int(n), func(i int) value {
@@ -156,8 +162,11 @@ func (s *scope) comprehension(e *syntax.Comprehension) value {
 	// The stages see the names of this scope, and the slots and keys of the one that uses them.
 	within := func(user *scope, item value) *scope {
 		inner := s.pure("a comprehension").bind(name, item)
-		inner.depth, inner.keys, inner.keySlots = user.depth, user.keys, user.keySlots
+		inner.depth, inner.rounds, inner.keys, inner.keySlots = user.depth, user.rounds, user.keys, user.keySlots
 		return inner
+	}
+	if over.kind == vector && s.block != nil {
+		over = s.snapshot(over) // a loop over the result may change the list
 	}
 	result := s.asSet(over)
 	for _, c := range e.Clauses[1:] {
@@ -165,10 +174,7 @@ func (s *scope) comprehension(e *syntax.Comprehension) value {
 		if !ok {
 			refuse(s.pos(c), "a comprehension takes one `for`; nest them, as in sum([sum([… for b in …]) for a in …])")
 		}
-		result = result.where(func(user *scope, item value) value {
-			inner := within(user, item)
-			return inner.truth(inner.expr(test.Cond))
-		})
+		result = result.where(func(user *scope, item value) value { return within(user, item).condition(test.Cond) })
 	}
 	if body, ok := e.Body.(*syntax.Ident); !ok || body.Name != name {
 		result = result.then(stage{apply: func(user *scope, item value) value { return within(user, item).expr(e.Body) }})
@@ -223,12 +229,9 @@ func (s *scope) one(v *setValue, choose chooser) value {
 	s.sites, sure.maybeNone, sure.risky = sites, false, true
 	_, _, item := s.pass(v, sure)
 	s.sites = after
-	if r, ok := v.source.(*kernel.Range); ok && len(o.set.Filters) == 0 {
-		if n, ok := r.Count.(kernel.Const); ok && n > 0 {
-			if best, ok := ref.(*kernel.Best); ok && !best.Race {
-				return item
-			}
-		}
+	n, _ := v.fixedCount()
+	if best, ok := ref.(*kernel.Best); ok && !best.Race && n > 0 && len(o.set.Filters) == 0 && !s.lenient {
+		return item // there always is one
 	}
 	return s.choose(s.exists(element, false), item, noneValue)
 }
@@ -240,7 +243,7 @@ func (s *scope) lowest(v *setValue, score func(s *scope, item value) value) valu
 		site, drawn := s.site()
 		f := o.using(n)
 		switch {
-		case f.slots == 0: // one answer serves everybody, so the world breaks its ties
+		case f.slots == 0, s.self.kind != reference && s.keys == nil: // one answer serves everybody, so the world breaks its ties
 			site.Keys = &kernel.KeyOf{Realm: state.Globe, Of: kernel.Row(0)}
 		case s.keys == nil:
 			site.Keys, f = &kernel.KeyOf{Realm: s.self.realm, Of: s.self.ref}, f.and(s.self.facts)

@@ -89,6 +89,8 @@ func (s *scope) announced(at source.Pos, f func(*scope)) {
 
 func (s *scope) statement(stmt syntax.Stmt) {
 	at := s.pos(stmt)
+	s.reached = at
+	s.spend(1)
 	switch stmt := stmt.(type) {
 	case *syntax.IfStmt:
 		s.ifStatement(stmt)
@@ -114,7 +116,11 @@ func (s *scope) statement(stmt syntax.Stmt) {
 		if s.frame.loops == 0 {
 			refuse(at, fmt.Sprintf("%s belongs in a `for` loop; to end the rule for this member, use return", stmt.Token))
 		}
-		s.halt(map[syntax.Token]float64{syntax.BREAK: breaking, syntax.CONTINUE: continuing}[stmt.Token], at)
+		if stmt.Token == syntax.BREAK {
+			s.halt(breaking, at)
+		} else {
+			s.halt(continuing, at)
+		}
 		s.frame.ended = true
 	default:
 		refuse(at, "this statement is not part of the model language")
@@ -123,10 +129,10 @@ func (s *scope) statement(stmt syntax.Stmt) {
 
 // effect compiles an expression that stands as a statement.
 func (s *scope) effect(e syntax.Expr) {
-	before, work := len(*s.block), s.routine.acts
+	before, acts := len(*s.block), s.acts
 	if call, ok := e.(*syntax.CallExpr); ok {
 		s.call(call, false)
-		if name := spell(call.Fn); name == "die" && s.self.isMember() {
+		if name := spell(call.Fn); name == "die" && s.functions[name] == nil && s.self.isMember() {
 			s.frame.ended = true
 		} else if s.functions[name] != nil && s.functions[name].Body.Expr == nil {
 			return
@@ -137,7 +143,7 @@ func (s *scope) effect(e syntax.Expr) {
 		}
 		s.expr(e)
 	}
-	if len(*s.block) == before && s.routine.acts == work {
+	if len(*s.block) == before && s.acts == acts {
 		refuse(s.pos(e), "this line works out a value and does nothing with it; assign it with =")
 	}
 }
@@ -146,7 +152,7 @@ func (s *scope) ifStatement(stmt *syntax.IfStmt) {
 	at, test := s.pos(stmt), always(true)
 	s.announced(at, func(s *scope) {
 		changes := s.changes
-		if test = s.truth(s.expr(stmt.Cond)); s.announces && s.changes > changes {
+		if test = s.condition(stmt.Cond); s.announces && s.changes > changes {
 			test = s.snapshot(test.like(value{at: at}))
 		}
 	})
@@ -194,6 +200,9 @@ func (s *scope) exclusive(test value, side func(i int)) {
 
 func (s *scope) forStatement(stmt *syntax.ForStmt) {
 	at, name := s.pos(stmt), loopVariable(s, stmt.Vars)
+	if l := s.frame.locals[name]; l != nil {
+		refuse(s.pos(stmt.Vars), fmt.Sprintf("%s is already a local, set on line %d, and a loop's variable does not outlast the loop; use another name", name, l.at.Line))
+	}
 	var over *setValue
 	s.announced(at, func(s *scope) {
 		v := s.expr(stmt.X)
@@ -210,14 +219,16 @@ func (s *scope) forStatement(stmt *syntax.ForStmt) {
 	site, _ := s.site()
 	loop := &kernel.For{Site: site, Set: s.open(over).set, Kept: s.locals.Sets, Element: s.locals.Refs, Path: s.locals.Paths}
 	s.locals.Sets, s.locals.Refs, s.locals.Paths = loop.Kept+1, loop.Element+1, loop.Path+1
-	for _, inner := range stmt.Body {
-		s.widenAssigned(inner)
+	for name, afresh := range assignedIn(stmt.Body) {
+		if l := s.frame.locals[name]; l != nil && afresh {
+			l.widen(s.everyType)
+		}
 	}
 	before, leaves := s.frame.flow(), exits(stmt)
 	s.frame.loops++
 	loop.Body = s.apart(func(s *scope) {
 		_, _, item := s.pass(over, refer(kernel.LocalRef(loop.Element), over.realm, over.types, facts{slots: onMember, cost: 1}))
-		s.keys = kernel.LocalKeys(loop.Path)
+		s.keys, s.rounds = kernel.LocalKeys(loop.Path), s.roundsOf(over)
 		if leaves {
 			s.halt(running, at)
 		}
@@ -234,14 +245,21 @@ func (s *scope) forStatement(stmt *syntax.ForStmt) {
 	}
 }
 
-// widenAssigned widens the locals that a statement assigns.
-func (s *scope) widenAssigned(stmt syntax.Stmt) {
-	syntax.Walk(stmt, func(n syntax.Node) bool {
-		if assign, ok := n.(*syntax.AssignStmt); ok && assign.Op == syntax.EQ {
-			if l := s.frame.locals[spell(assign.LHS)]; l != nil {
-				l.widen(s.everyType)
+// assignedIn returns the names that statements assign, in whole or in part:
+// true for those given a value afresh with =, and false for those only changed.
+func assignedIn(stmts []syntax.Stmt) map[string]bool {
+	names := map[string]bool{}
+	for _, stmt := range stmts {
+		syntax.Walk(stmt, func(n syntax.Node) bool {
+			if assign, ok := n.(*syntax.AssignStmt); ok {
+				target := assign.LHS
+				if indexed, ok := target.(*syntax.IndexExpr); ok {
+					target = indexed.X
+				}
+				names[spell(target)] = names[spell(target)] || assign.Op == syntax.EQ
 			}
-		}
-		return true
-	})
+			return true
+		})
+	}
+	return names
 }

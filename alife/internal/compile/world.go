@@ -11,19 +11,12 @@ import (
 	"github.com/picoworld/picoworld/internal/source"
 )
 
-// The limits of a world's extent.
-const (
-	maxCells   = 100_000_000
-	maxSide    = 10_000_000
-	maxSectors = 1000
-)
-
 var edgeNames = []string{space.Wall: "wall", space.Wrap: "wrap", space.Reflect: "reflect"}
 
 func (c *compiler) declareWorld() {
 	w := &c.model.World
 	width, height := c.constantCount("the width", w.Width, 1, 1, maxSide), c.constantCount("the height", w.Height, 1, 1, maxSide)
-	layers := c.constantCount("the number of layers", w.Layers, 1, 1, 1000)
+	layers := c.constantCount("the number of layers", w.Layers, 1, 1, maxLayers)
 	if cells := float64(width) * float64(height) * float64(layers); cells > maxCells {
 		refuse(w.Pos, fmt.Sprintf("the world has %.0f cells, past the limit of %d; make it smaller", cells, maxCells))
 	}
@@ -62,7 +55,11 @@ func (c *compiler) declareSectors() {
 	}
 	sectorOf := slices.Repeat([]int32{-1}, int(g.Width*g.Height))
 	polygons := make([]space.Polygon, len(areas))
+	corners := 0
 	for i, area := range areas {
+		if corners += len(area.Polygon); corners > maxCorners || float64(corners)*float64(g.Height) > maxCrossings {
+			refuse(area.Name.Pos, fmt.Sprintf("the sectors have more corners than the limit of %d; use fewer, or an attribute of the ground", min(maxCorners, maxCrossings/int(g.Height))))
+		}
 		c.declare(area.Name, symbol{what: "a sector", value: refer(kernel.Row(i), state.Sectors, state.TypeSet{}, facts{})})
 		for _, corner := range area.Polygon {
 			polygons[i] = append(polygons[i], [2]float64{c.constantNumber("a corner", corner[0], 0), c.constantNumber("a corner", corner[1], 0)})
@@ -80,6 +77,9 @@ func (c *compiler) declareSectors() {
 
 // borders returns, by sector, the first sector beyond each edge (or −1), and all its neighbours.
 func (c *compiler) borders() (beyond, neighbours [][]int32) {
+	if c.beyond != nil {
+		return c.beyond, c.neighbours
+	}
 	beyond, neighbours = make([][]int32, len(c.polygons)), make([][]int32, len(c.polygons))
 	for i, polygon := range c.polygons {
 		beyond[i] = slices.Repeat([]int32{-1}, len(polygon))
@@ -96,5 +96,6 @@ func (c *compiler) borders() (beyond, neighbours [][]int32) {
 		}
 		neighbours[i] = slices.Compact(neighbours[i])
 	}
+	c.beyond, c.neighbours = beyond, neighbours
 	return beyond, neighbours
 }
