@@ -279,3 +279,21 @@ func TestCyclesAreRefusedByName(t *testing.T) {
 		t.Errorf("a cycle of includes gave %v", err)
 	}
 }
+
+func TestInfluencesImplyExcludeAndSurviveAChangeOfType(t *testing.T) {
+	w := ran(t, `
+influences:
+  pale: {}
+  vampire: {is: [pale], attributes: {thirst: 1}}
+  mortal: {}
+types:
+  human: {is: [mortal], count: 1, attributes: {age: 30}}
+  elder: {parent: human, without: [mortal]}
+  bat: {attributes: {age: 2}}
+rules: [{for: human, do: "gain(vampire); thirst += 1; lose(vampire)"}]`, 2)
+	expect(t, w, facts{"entity(0).thirst": 3, "entity(0) in pale": 1, "entity(0) in vampire": 0})
+	w = edited(t, w, "entity(0).age = 99; entity(0).become(elder)")
+	expect(t, w, facts{"entity(0).age": 99, "entity(0) in pale": 1, "entity(0) in mortal": 0})
+	expect(t, edited(t, w, "entity(0).become(bat)"), facts{"entity(0).age": 2})
+	failsSaying(t, "types: {a: {count: 1}}\nrules: [{for: a, event: created, do: spawn(a)}]", "16")
+}
