@@ -92,7 +92,9 @@ func comparisons() []comparison {
 		{"wildwood", "wildwood", 50, 100},
 		{"village", "village", 40, 100},
 	} {
-		sized := func(side, runs int) string { return alone(fmt.Sprintf("%s --set side=%d --ticks %d", m.model, side, m.ticks), runs) }
+		sized := func(side, runs int) string {
+			return alone(fmt.Sprintf("%s --set side=%d --ticks %d", m.model, side, m.ticks), runs)
+		}
 		all = append(all, perStep("scale: "+m.name, "CPU a step at 10 times the area, over that at 1", sized(m.side*316/100, 1), sized(m.side, 10), "1.3 or less"))
 	}
 	base := "picoworld --ticks 1000"

@@ -233,6 +233,9 @@ func (k *Kill) decide(x *Exec, t *Turn) (lanes, winners, losers []int32) {
 	n = 0
 	for i, loser := range t.Actors {
 		winner := int32(-1)
+		if x.realm == state.Entities && t.Members[i] != loser {
+			winner = t.Members[i] // it gets nothing from die, but is on record as the cause
+		}
 		if t.Call.Target != nil {
 			if winner, loser = loser, t.Targets[i]; winner == loser || dead[winner] != 0 {
 				continue

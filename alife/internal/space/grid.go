@@ -95,12 +95,12 @@ func (g *Grid) Centre(cell int32) (x, y float64) {
 func (g *Grid) Coordinates(out []float64, axis int, cells []int32) {
 	out = out[:len(cells)]
 	width, perWidth := g.Width, g.perWidth
-	switch {
-	case axis == 0:
+	switch axis {
+	case 0:
 		for i, cell := range cells {
 			out[i] = float64(cell-divide(cell, perWidth)*width) + 0.5
 		}
-	case axis == 1:
+	case 1:
 		for i, cell := range cells {
 			row := divide(cell, perWidth)
 			out[i] = float64(row-divide(row, g.perHeight)*g.Height) + 0.5

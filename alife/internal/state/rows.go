@@ -231,7 +231,8 @@ func (w *World) cramped() bool {
 func (w *World) settle(t int, holes, newborn []int32) {
 	h := &w.Herds[t]
 	old, end := h.Start+h.Size, h.Start+h.Size+int32(len(newborn)-len(holes))
-	from, to := newborn, holes
+	var to []int32
+	from := newborn
 	if end >= old {
 		to = append(holes, w.Span(old, int(end-old))...)
 		Fill(w.Type[old:end], uint8(t))
