@@ -15,6 +15,7 @@ import (
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/experiments/results"
 	"github.com/picoworld/picoworld/internal/keyed"
+	"github.com/picoworld/picoworld/internal/panics"
 )
 
 // Assay competes genotypes in fresh worlds of one run's model and parameters,
@@ -107,7 +108,7 @@ func (a *Assay) Compete(ctx context.Context, side, rival []results.Founders) (Fi
 	group.SetLimit(cmp.Or(a.Workers, runtime.GOMAXPROCS(0)))
 	for i := range bouts {
 		group.Go(func() error {
-			return recovering(func() (err error) {
+			return panics.AsError(func() (err error) {
 				bouts[i], err = a.bout(ctx, [2][]results.Founders{side, rival}, each, i)
 				return err
 			})

@@ -10,6 +10,7 @@ import (
 	"github.com/picoworld/picoworld/alife"
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/panics"
 )
 
 // Replay returns an experiment that is one run of a folder, with its
@@ -152,7 +153,7 @@ func (c *census) redo(ctx context.Context, e *Experiment) (digest string, err er
 	if err != nil {
 		return "", err
 	}
-	err = recovering(func() error {
+	err = panics.AsError(func() error {
 		program, world, err := p.World(0)
 		for err == nil && world.Tick() < c.tick {
 			err = cmp.Or(world.Step(), ctx.Err())

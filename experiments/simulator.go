@@ -2,11 +2,11 @@ package experiments
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/picoworld/picoworld/alife"
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/panics"
 )
 
 // simulator does runs one after another, reusing its world and its rows.
@@ -43,7 +43,7 @@ func (s *simulator) clear() {
 func (s *simulator) play(j job, saved *alife.Checkpoint, after func(tick int, last bool) error) (o outcome, abandoned error) {
 	o = outcome{job: j, ticks: s.plan.firstTick()}
 	s.clear()
-	err := recovering(func() error {
+	err := panics.AsError(func() error {
 		err := s.begin(j, saved)
 		for first := saved == nil; err == nil; first = false {
 			if o.ticks = s.world.Tick(); !first {
@@ -73,16 +73,6 @@ func (s *simulator) play(j job, saved *alife.Checkpoint, after func(tick int, la
 		}
 	}
 	return o, abandoned
-}
-
-// recovering turns a panic, as from a plug-in, into an error.
-func recovering(do func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
-		}
-	}()
-	return do()
 }
 
 func dropPartialRow(rows *table.Rows) { rows.Truncate(rows.Columns[len(rows.Columns)-1].Len()) }

@@ -22,6 +22,8 @@ import (
 var commands = []func() *cobra.Command{
 	runCommand,
 	sweepCommand,
+	watchCommand,
+	editCommand,
 	modelsCommand,
 	newCommand,
 	checkCommand,

@@ -9,7 +9,7 @@ import (
 	"github.com/picoworld/picoworld/analysis"
 )
 
-var exportFormats = []string{"csv", "newick"}
+var exportFormats = []string{"csv", "newick", "gif"}
 
 type exportFlags struct {
 	format, out            string
@@ -22,9 +22,10 @@ func exportCommand() *cobra.Command {
 	var f exportFlags
 	cmd := &cobra.Command{
 		Use:   "export DIR",
-		Short: "Write a folder's tables as CSV, and its phylogenies as Newick",
+		Short: "Write a folder's tables as CSV, phylogenies as Newick and frames as GIF",
 		Long: `Write a results folder's tables as CSV, each row joined to its run's parameters,
-and each run's phylogeny as Newick. With no flags it writes all that there is.`,
+each run's phylogeny as Newick, and each run's frames as an animated GIF. With no
+flags it writes all that there is.`,
 		Example: `  picoworld export results/demo-1
   picoworld export results/demo-1 --table series --run 3 --out -
   picoworld export results/tree --format newick --collapse`,
@@ -33,7 +34,7 @@ and each run's phylogeny as Newick. With no flags it writes all that there is.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringSliceVar(&f.tables, "table", nil, "write only these `TABLES`")
-	flags.StringVar(&f.format, "format", "", "write only this `FORMAT`: csv or newick")
+	flags.StringVar(&f.format, "format", "", "write only this `FORMAT`: csv, newick or gif")
 	runs := runsFlag(cmd, "write only these `RUNS`")
 	flags.BoolVar(&f.root, "root", false, "in CSV, join a phylogeny's founders under a synthetic root, as Newick does")
 	flags.BoolVar(&f.forest, "forest", false, "in Newick, write a tree for each founder instead")
@@ -67,6 +68,8 @@ func (f *exportFlags) files(study *analysis.Study) (files []analysis.File, err e
 		return nil, badInputf("--root and --forest are opposites: remove one")
 	case !newick && (f.forest || f.collapse):
 		return nil, badInputf("--forest and --collapse are for Newick: remove --format %s", f.format)
+	case f.format == "gif" && f.tables != nil:
+		return nil, badInputf("a GIF is made from the frames table alone: remove --table")
 	case f.format == "newick" && slices.ContainsFunc(f.tables, func(name string) bool { return name != "phylogeny" }):
 		return nil, badInputf("only the phylogeny can be written as Newick: remove --table")
 	}
@@ -82,6 +85,13 @@ func (f *exportFlags) files(study *analysis.Study) (files []analysis.File, err e
 			}
 			files = append(files, file)
 		}
+	}
+	if f.format == "gif" || f.format == "" && f.tables == nil && slices.Contains(study.Tables(), "frames") {
+		animations, err := study.GIF(f.runs...)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, animations...)
 	}
 	if !newick {
 		return files, nil

@@ -1,0 +1,146 @@
+package viewer
+
+import "github.com/picoworld/picoworld/alife"
+
+type entityRequest struct {
+	ID int64 `json:"id"`
+}
+
+// entity is [alife.Details] as the page shows it.
+type entity struct {
+	relative
+	X           number      `json:"x"`
+	Y           number      `json:"y"`
+	Layer       int         `json:"layer"`
+	Generation  int         `json:"generation"`
+	Description string      `json:"description"`
+	Phenotype   []module    `json:"phenotype"`
+	Genes       []gene      `json:"genes"`
+	Attributes  []attribute `json:"attributes"`
+	Influences  []string    `json:"influences"`
+	Container   *relative   `json:"container"`
+	Contents    []relative  `json:"contents"`
+	Links       []link      `json:"links"`
+	Messages    []message   `json:"messages"`
+	Parents     []relative  `json:"parents"`
+}
+
+// relative names an entity. The dead have no type.
+type relative struct {
+	ID   int64  `json:"id"`
+	Type string `json:"type"`
+}
+
+type module struct {
+	Name  string `json:"name"`
+	Value number `json:"value"`
+}
+
+type gene struct {
+	Chromosome int      `json:"chromosome"`
+	Word       string   `json:"word"`
+	Feeds      []module `json:"feeds"` // each with its weight
+	Silent     bool     `json:"silent"`
+}
+
+type attribute struct {
+	Name      string     `json:"name"`
+	Value     string     `json:"value"`
+	Base      string     `json:"base"`
+	Origin    string     `json:"origin"`
+	Min       number     `json:"min"`
+	Max       number     `json:"max"`
+	Modifiers []modifier `json:"modifiers"`
+}
+
+type modifier struct {
+	Influence string `json:"influence"`
+	Formula   string `json:"formula"`
+	Priority  number `json:"priority"`
+	Result    string `json:"result"`
+}
+
+type link struct {
+	Kind     string   `json:"kind"`
+	Outgoing bool     `json:"outgoing"`
+	Other    relative `json:"other"`
+}
+
+type message struct {
+	Event  string    `json:"event"`
+	Sender *relative `json:"sender"`
+	Value  number    `json:"value"`
+}
+
+func (p *player) entity(r entityRequest) (*entity, error) {
+	d, err := p.run.world.Entity(r.ID)
+	if err != nil {
+		return nil, err
+	}
+	e := &entity{
+		relative: relative{d.ID, d.Type}, X: number(d.X), Y: number(d.Y), Layer: d.Layer, Generation: d.Generation,
+		Description: d.Description, Influences: d.Influences, Genes: genesOf(d),
+	}
+	for _, m := range d.Phenotype {
+		e.Phenotype = append(e.Phenotype, module{m.Name, number(m.Value)})
+	}
+	for _, a := range d.Attributes {
+		shown := attribute{Name: a.Name, Value: a.Value.Text, Base: a.Base.Text, Origin: a.Origin, Min: number(a.Min), Max: number(a.Max)}
+		for _, m := range a.Modifiers {
+			shown.Modifiers = append(shown.Modifiers, modifier{m.Influence, m.Formula, number(m.Priority), m.Result.Text})
+		}
+		e.Attributes = append(e.Attributes, shown)
+	}
+	e.addRelatives(d, p.run)
+	return e, nil
+}
+
+func genesOf(d *alife.Details) (genes []gene) {
+	if d.Genotype == nil {
+		return nil
+	}
+	for chromosome, g := range d.Genotype.Genes() {
+		shown := gene{Chromosome: chromosome, Word: g.Word, Silent: g.Silent}
+		for _, feed := range g.Feeds {
+			shown.Feeds = append(shown.Feeds, module{feed.Module, number(feed.Weight)})
+		}
+		genes = append(genes, shown)
+	}
+	return genes
+}
+
+func (e *entity) addRelatives(d *alife.Details, run *timeline) {
+	// Their types are filled in by one pass over the world, however many there are.
+	unnamed := map[int64][]*relative{}
+	want := func(r *relative, id int64) *relative {
+		r.ID, unnamed[id] = id, append(unnamed[id], r)
+		return r
+	}
+	if d.Container >= 0 {
+		e.Container = want(new(relative), d.Container)
+	}
+	e.Contents, e.Parents = make([]relative, len(d.Contents)), make([]relative, len(d.Parents))
+	e.Links, e.Messages = make([]link, len(d.Links)), make([]message, len(d.Messages))
+	for i, id := range d.Contents {
+		want(&e.Contents[i], id)
+	}
+	for i, id := range d.Parents {
+		want(&e.Parents[i], id)
+	}
+	for i, l := range d.Links {
+		e.Links[i] = link{Kind: l.Kind, Outgoing: l.From == d.ID}
+		want(&e.Links[i].Other, l.From+l.To-d.ID)
+	}
+	for i, m := range d.Messages {
+		if e.Messages[i] = (message{Event: m.Event, Value: number(m.Value)}); m.Sender >= 0 {
+			e.Messages[i].Sender = want(new(relative), m.Sender)
+		}
+	}
+	var crowd alife.Crowd
+	run.world.Crowd(&crowd)
+	for i, id := range crowd.ID {
+		for _, r := range unnamed[id] {
+			r.Type = run.geography.Types[crowd.Type[i]]
+		}
+	}
+}

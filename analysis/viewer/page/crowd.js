@@ -1,0 +1,75 @@
+// Painting the entities, and finding them again.
+import {camera} from './camera.js';
+import {category, entityScale, hash, lineageColour} from './colour.js';
+import {sprite, stamp} from './sprite.js';
+import {state} from './state.js';
+
+export const largestRadius = 13;  // in CSS pixels
+
+/** Gives the colour and shape of a type. Those that are only ever parents come last. */
+export function typeStyle(name) {
+  const {concrete, types} = state.setup;
+  const place = concrete.includes(name) ? concrete.indexOf(name) : concrete.length + types.indexOf(name);
+  return {colour: category(place), shape: place};
+}
+
+// Where each entity of the last frame was painted, or NaN if it was not.
+let painted = {frame: null, x: new Float32Array(), y: new Float32Array(), radius: 1};
+
+/** Chooses a radius at which the crowd covers at most about a third of the world. */
+function radiusFor(frame) {
+  const {width, height} = state.setup, rough = 2 ** (Math.ceil(2 * Math.log2(frame.entities + 1)) / 2);
+  const cells = Math.min(frame.onGrid ? 0.36 : 0.45, 0.33 * Math.sqrt(width * height / rough));
+  const least = frame.entities < 5000 ? 2 * devicePixelRatio : 0;
+  return Math.max(least, Math.min(cells * camera.scale, largestRadius * devicePixelRatio));
+}
+
+/** Entities that share a point would hide each other, so each gets a fixed nudge that keeps it in its cell. */
+function place(frame, radius) {
+  if (painted.x.length < frame.entities) painted = {x: new Float32Array(2 * frame.entities), y: new Float32Array(2 * frame.entities)};
+  const {scale, left, top} = camera, {x, y} = Object.assign(painted, {frame, radius});
+  const spread = frame.onGrid ? Math.max(0, scale - 1.6 * radius) : 0;
+  for (let i = 0; i < frame.entities; i++) {
+    const h = hash(frame.id[i]), room = frame.inside[i] ? Math.max(spread, 2.4 * radius) : spread;
+    x[i] = left + frame.x[i] * scale + ((h & 0xffff) / 0xffff - 0.5) * room;
+    y[i] = top + frame.y[i] * scale + ((h >>> 16) / 0xffff - 0.5) * room;
+  }
+}
+
+/** Paints the commonest types first so that the rare show, and contents, smaller, on top. */
+export function paintCrowd({pixels, width, height, margin}, frame) {
+  const radius = radiusFor(frame), {types} = state.setup, lineages = state.view.colour === 'family';
+  place(frame, radius);
+  const {x, y} = painted, order = [...types.keys()].filter(t => frame.counts[t]).sort((a, b) => frame.counts[b] - frame.counts[a]);
+  for (const inside of frame.inside.includes(1) ? [0, 1] : [0]) {
+    for (const t of order) {
+      const style = typeStyle(types[t]), mask = sprite(style.shape, inside ? 0.55 * radius : radius, width), {reach} = mask;
+      const hidden = state.hiddenTypes.has(types[t]);
+      for (let i = frame.type.indexOf(t), end = i + frame.counts[t]; i < end; i++) {
+        if (frame.inside[i] !== inside) continue;
+        const column = Math.floor(x[i]) + margin, row = Math.floor(y[i]) + margin;
+        if (hidden) x[i] = NaN;
+        if (hidden || column < reach || row < reach || column >= width - reach || row >= height - reach) continue;
+        const colour = !frame.colour ? style.colour : lineages ? lineageColour(frame.colour[i]) : entityScale.colour(frame.colour[i]);
+        stamp(pixels, row * width + column, mask, colour);
+      }
+    }
+  }
+}
+
+/** Gives the entity painted nearest to a pixel, if one is close. */
+export function entityAt(px, py) {
+  const {frame, x, y, radius} = painted;
+  let best = -1, nearest = (radius + 6 * devicePixelRatio) ** 2;
+  for (let i = 0; i < (frame?.entities ?? 0); i++) {
+    const distance = (x[i] - px) ** 2 + (y[i] - py) ** 2;
+    if (distance <= nearest) [best, nearest] = [i, distance];
+  }
+  return best < 0 ? null : {id: frame.id[best], type: state.setup.types[frame.type[best]], value: frame.colour?.[best]};
+}
+
+/** Gives where an entity was painted, if it was. */
+export function spotOf(id) {
+  const i = id === null ? -1 : painted.frame.id.indexOf(id);
+  return i < 0 ? null : {x: Math.floor(painted.x[i]) + 0.5, y: Math.floor(painted.y[i]) + 0.5, radius: painted.radius};
+}

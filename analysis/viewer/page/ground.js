@@ -1,0 +1,34 @@
+// Painting the cells.
+import {camera} from './camera.js';
+import {groundRamp, groundScale, rockColour} from './colour.js';
+
+const outside = 0xff17110d;  // the page's own background
+
+function cellColour(frame, cell) {
+  const rock = frame.rock?.[cell];
+  if (rock) return rock === 1 ? rockColour : outside;
+  return frame.ground && !Number.isNaN(frame.ground[cell]) ? groundScale.colour(frame.ground[cell]) : groundRamp[0];
+}
+
+/** Fills an image that reaches beyond the map by a margin on every side. */
+export function paintGround({pixels, width, height, margin}, frame, world) {
+  const sample = (pixel, corner, cells) => {
+    const at = (pixel - margin + 0.5 - corner) / camera.scale;
+    return at < 0 || at >= cells ? -1 : Math.floor(at / frame.stride);
+  };
+  const columns = Int32Array.from({length: width}, (_, x) => sample(x, camera.left, world.width));
+  for (let y = 0, above = -2; y < height; y++) {
+    const row = sample(y, camera.top, world.height), start = y * width;
+    if (row === above) {
+      pixels.copyWithin(start, start - width, start);
+      continue;
+    }
+    above = row;
+    for (let x = 0, colour = outside; x < width; x++) {
+      if (x === 0 || columns[x] !== columns[x - 1]) {
+        colour = row < 0 || columns[x] < 0 ? outside : cellColour(frame, row * frame.columns + columns[x]);
+      }
+      pixels[start + x] = colour;
+    }
+  }
+}

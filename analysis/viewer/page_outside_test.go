@@ -1,0 +1,178 @@
+//go:build outside
+
+package viewer
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/picoworld/picoworld/alife"
+	"github.com/picoworld/picoworld/experiments"
+)
+
+var screenshots = flag.String("screenshots", "", "a folder for a picture of each built-in model")
+
+type browser struct {
+	tb  testing.TB
+	ctx context.Context
+}
+
+func newBrowser(tb testing.TB) browser {
+	options := []chromedp.ExecAllocatorOption{chromedp.ExecPath(must(exec.LookPath("chromium"))), chromedp.UserDataDir(tb.TempDir()), chromedp.Flag("no-sandbox", os.Geteuid() == 0)}
+	for name := range strings.FieldsSeq("headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync") {
+		options = append(options, chromedp.Flag(name, true))
+	}
+	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	ctx, _ = chromedp.NewContext(ctx)
+	tb.Cleanup(func() {
+		_ = chromedp.Cancel(ctx) // stop ends it regardless
+		stop()
+	})
+	b := browser{tb, ctx}
+	b.do(chromedp.EmulateViewport(1440, 900))
+	return b
+}
+
+func (b browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.tb.Helper()
+	if err := chromedp.Do(b.ctx, steps...); err != nil {
+		b.tb.Fatal(err)
+	}
+}
+
+func (b browser) text(selector string) string {
+	return must(chromedp.Run(b.ctx, chromedp.Evaluate[string](fmt.Sprintf(`(e => e?.matches('input') ? e.value : e?.innerText ?? '')(document.querySelector(%q))`, selector))))
+}
+
+func (b browser) await(selector, want string) {
+	b.tb.Helper()
+	for start := time.Now(); !strings.Contains(b.text(selector), want); time.Sleep(20 * time.Millisecond) {
+		if time.Since(start) > 30*time.Second {
+			b.tb.Fatalf("%s shows %q, want %q\n%s", selector, b.text(selector), want, b.text("#notices"))
+		}
+	}
+}
+
+func (b browser) open(address string) {
+	b.do(chromedp.Navigate(address))
+	b.await("#doing", "Paused")
+}
+
+func (b browser) click(selector string) { b.do(chromedp.Click(chromedp.CSS(selector))) }
+
+func (b browser) enter(selector, text string) {
+	must(chromedp.Run(b.ctx, chromedp.Evaluate[bool](fmt.Sprintf(`(e => (e.focus(), e.select(), true))(document.querySelector(%q))`, selector))))
+	b.do(chromedp.KeyEvent(text + "\r"))
+}
+
+func (b browser) choose(selector, value string) {
+	must(chromedp.Run(b.ctx, chromedp.Evaluate[bool](fmt.Sprintf(`Object.assign(document.querySelector(%q), {value: %q}).dispatchEvent(new Event('change'))`, selector, value))))
+}
+
+func TestOutsidePlayInspectEditSaveAndReload(t *testing.T) {
+	b, subject := newBrowser(t), subjectOf(t, modelFile(t, pond))
+	b.open(serve(t, subject))
+	b.await("#summary", "<img src=x> pond")
+	world := must(must(must(alife.Load(subject.File)).Compile(alife.Options{})).NewWorld(1))
+	stepTo := func(tick int) string {
+		for world.Tick() < tick {
+			must(0, world.Step())
+		}
+		return world.Digest()
+	}
+	b.click("#step")
+	b.await("#digest", stepTo(1))
+	seventh := stepTo(7)
+	b.click("#play")
+	b.await("#doing", "Finished")
+	b.await("#digest", stepTo(30))
+	b.enter("#tick", "7")
+	b.await("#digest", seventh)
+
+	b.click("#canvas")
+	b.await("#tree", "fish #")
+	b.choose("#gain", "sick")
+	b.await("#tree", "2 by sick: power - 1")
+	b.enter("[name=power]", "9")
+	b.await("#tree", "8 by sick")
+	b.enter("[name=mana]", "12")
+	b.click("#tab-charts")
+	b.await("#charts", "entities12")
+	b.click("#tab-editor")
+	b.click("#create-inside")
+	b.click("#canvas")
+	b.await("#tree", "INSIDE")
+	b.click("#remove")
+	b.await("#tree", "no living entity")
+	b.click("#tab-editor")
+	b.click("#undo")
+	b.await("#types", "2")
+	b.click("#create")
+	b.do(chromedp.MouseClickXY(400, 300))
+	b.await("#types", "3")
+	b.await("#tree", "fish #")
+	b.click("#tab-editor")
+	b.click("#save")
+	b.await("#saved", "model-tick-7.checkpoint")
+	_, fork, err := must(must(experiments.Fork(filepath.Join(subject.SaveIn, "model-tick-7.checkpoint"))).Plan()).World(0)
+	b.await("#digest", must(fork, err).Digest())
+
+	b.click("#tab-settings")
+	b.enter("#param-fishes", "44")
+	b.await("#types", "44")
+	must(0, os.WriteFile(subject.File, []byte(strings.Replace(pond, "luck +=", "lucky +=", 1)), 0o666))
+	b.await("#fault", "model.yaml:8")
+	must(0, os.WriteFile(subject.File, []byte(strings.Replace(pond, "pond", "lake", 1)), 0o666))
+	b.await("#summary", "lake")
+	b.await("#types", "44")
+}
+
+func TestOutsideEveryBuiltInModelIsShown(t *testing.T) {
+	b := newBrowser(t)
+	for _, name := range alife.Builtins() {
+		b.open(serve(t, subjectOf(t, name)))
+		b.enter("#tick", "60")
+		for b.text("#tick") != "60" || b.text("#doing") != "Paused" || b.text("#charts b") == "" {
+			b.await("#doing", "Paused")
+		}
+		if notice := b.text("#notices") + b.text("#legend .bad"); notice != "" {
+			t.Errorf("%s: %s", name, notice)
+		}
+		if *screenshots != "" {
+			time.Sleep(500 * time.Millisecond)
+			must(0, os.WriteFile(filepath.Join(*screenshots, name+".png"), must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot())), 0o666))
+		}
+	}
+}
+
+// BenchmarkPlaying100000 counts the frames that the page paints, each of a new tick.
+func BenchmarkPlaying100000(b *testing.B) {
+	page := newBrowser(b)
+	page.open(serve(b, subjectOf(b, modelFile(b, `ticks: 100000
+world: {width: 320, height: 320, edges: wrap}
+ground: {mana: 4}
+types: {grazer: {count: 100000, mana: 5}}
+rules: [{for: grazer, do: "wander(); graze(1); drop(mana / 4)"}]
+`))))
+	page.choose("#colour", "mana")
+	page.choose("#speed", "60")
+	page.click("#play")
+	const count = `new Promise(done => {
+		const canvas = document.querySelector('#canvas').getContext('2d'), put = CanvasRenderingContext2D.prototype.putImageData;
+		let frames = 0;
+		canvas.putImageData = (...args) => (frames++, put.apply(canvas, args));
+		setTimeout(() => done(frames / 4), 4000);
+	})`
+	for b.Loop() {
+		b.ReportMetric(must(chromedp.Run(page.ctx, chromedp.Evaluate[float64](count, chromedp.EvalAwaitPromise))), "frames/s")
+	}
+}

@@ -1,0 +1,213 @@
+package viewer
+
+import (
+	"bytes"
+	"slices"
+	"time"
+
+	"github.com/picoworld/picoworld/alife"
+	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/experiments"
+)
+
+// The bounds on a timeline's checkpoints, and the least work between two.
+const (
+	mostMarks     = 64
+	mostMarkBytes = 256 << 20
+	leastMarkGap  = 200 * time.Millisecond
+)
+
+// timeline is one run and the edits made to it. It can go to any tick: back by
+// way of a checkpoint, and forward by stepping and making the same edits again.
+type timeline struct {
+	plan        *experiments.Plan
+	program     *alife.Program
+	world       *alife.World
+	geography   alife.Geography
+	rock        string // see closedCells
+	first, last int    // the run's own ticks; it may be played past the last
+	furthest    int
+	edits       []edit // by rising tick
+	history     *history
+	events      *table.Rows // if the model records them
+
+	marks     []mark // by rising tick
+	gap, work time.Duration
+}
+
+// edit is statements that run after a tick.
+type edit struct {
+	Tick int    `json:"tick"`
+	Code string `json:"code"`
+}
+
+// mark is a checkpoint of a tick, after its edits.
+type mark struct {
+	tick int
+	data []byte
+}
+
+func newTimeline(e experiments.Experiment) (*timeline, error) {
+	// Individuals give parents and families. A phylogeny is kept for the sake of
+	// a saved checkpoint. Other tables would only pile up unread.
+	e.Record = append(slices.DeleteFunc(slices.Clone(e.Record), func(name string) bool { return name != "phylogeny" }), "individuals")
+	e.CheckpointEvery = 0
+	plan, err := e.Plan()
+	if err != nil {
+		return nil, err
+	}
+	t := &timeline{plan: plan, last: e.Ticks, gap: leastMarkGap}
+	if t.program, t.world, err = plan.World(0); err != nil {
+		return nil, err
+	}
+	if slices.Contains(e.Model.Records(), "events") {
+		t.events = table.New(t.program.Schema("events"))
+	}
+	t.geography = t.world.Geography()
+	t.rock = closedCells(t.geography)
+	t.first, t.history = t.world.Tick(), newHistory(t.program)
+	return t, t.arrive()
+}
+
+func (t *timeline) step() error {
+	start := time.Now()
+	if err := t.world.Step(); err != nil {
+		return err
+	}
+	if err := t.arrive(); err != nil {
+		return err
+	}
+	if n := len(t.marks); n > 0 && t.world.Tick() <= t.marks[n-1].tick {
+		return nil
+	}
+	if t.work += time.Since(start); t.work < t.gap {
+		return nil
+	}
+	return t.mark()
+}
+
+// arrive makes the edits of the tick just reached, and notes it.
+func (t *timeline) arrive() error {
+	for _, e := range t.edits {
+		if e.Tick == t.world.Tick() {
+			edited, err := t.world.Edit(alife.Code{Text: e.Code})
+			if err != nil {
+				return err
+			}
+			t.world = edited
+		}
+	}
+	return t.note()
+}
+
+func (t *timeline) note() error {
+	t.furthest = max(t.furthest, t.world.Tick())
+	if t.events != nil {
+		t.events.Truncate(0)
+		if err := t.world.Record("events", t.events); err != nil {
+			return err
+		}
+	}
+	return t.history.note(t.world)
+}
+
+// mark saves a checkpoint. They are spaced by the work of stepping, so that
+// saving takes at most a tenth of the time, and thinned to stay within bounds.
+func (t *timeline) mark() error {
+	var data bytes.Buffer
+	start := time.Now()
+	if err := t.world.Save(&data); err != nil {
+		return err
+	}
+	t.marks = append(t.marks, mark{t.world.Tick(), bytes.Clone(data.Bytes())})
+	t.work, t.gap = 0, max(t.gap, 10*time.Since(start))
+	for len(t.marks) > mostMarks || t.markBytes() > mostMarkBytes {
+		t.marks, t.gap = everyOther(t.marks, 1), 2*t.gap
+	}
+	return nil
+}
+
+func (t *timeline) markBytes() (total int) {
+	for _, m := range t.marks {
+		total += len(m.data)
+	}
+	return total
+}
+
+func everyOther[T any](all []T, from int) (kept []T) {
+	for i := from; i < len(all); i += 2 {
+		kept = append(kept, all[i])
+	}
+	return kept
+}
+
+// markBefore returns the latest checkpoint at or before a tick, or else one with no data.
+func (t *timeline) markBefore(tick int) mark {
+	for _, m := range slices.Backward(t.marks) {
+		if m.tick <= tick {
+			return m
+		}
+	}
+	return mark{tick: t.first}
+}
+
+// approach gets as near to a tick as it can without stepping or passing it.
+func (t *timeline) approach(tick int) error {
+	if now := t.world.Tick(); now <= tick && t.markBefore(tick).tick <= now {
+		return nil
+	}
+	return t.rewind(tick)
+}
+
+// rewind discards the world for the latest one kept from no later than a tick.
+func (t *timeline) rewind(tick int) error {
+	m := t.markBefore(tick)
+	if m.data == nil {
+		_, world, err := t.plan.World(0)
+		if err != nil {
+			return err
+		}
+		t.world, t.work = world, 0
+		return t.arrive()
+	}
+	checkpoint, err := alife.ReadCheckpoint(bytes.NewReader(m.data))
+	if err != nil {
+		return err
+	}
+	world, err := t.program.Restore(checkpoint, checkpoint.Seed)
+	if err != nil {
+		return err
+	}
+	t.world, t.work = world, 0
+	return nil
+}
+
+// edit changes the world at this tick, and discards the future that it had.
+func (t *timeline) edit(code string) error {
+	edited, err := Edit(t.world, code)
+	if err != nil {
+		return err
+	}
+	tick := edited.Tick()
+	t.edits = append(slices.DeleteFunc(t.edits, func(e edit) bool { return e.Tick > tick }), edit{tick, code})
+	t.world = edited
+	t.forget(tick)
+	return t.note()
+}
+
+// undo drops the last edit, and returns its tick. The world is left no later than that.
+func (t *timeline) undo() (tick int, err error) {
+	if len(t.edits) == 0 {
+		return 0, refuse("there is no edit to undo")
+	}
+	tick, t.edits = t.edits[len(t.edits)-1].Tick, t.edits[:len(t.edits)-1]
+	t.forget(tick)
+	return tick, t.rewind(tick)
+}
+
+// forget drops what is known of a tick and those after it.
+func (t *timeline) forget(tick int) {
+	t.marks = slices.DeleteFunc(t.marks, func(m mark) bool { return m.tick >= tick })
+	t.history.forget(tick)
+	t.furthest = tick
+}
