@@ -28,6 +28,7 @@ func TestCodeMeansWhatItDoesInPython(t *testing.T) {
 		"a = mana > 2 and 5 or 3": {3, 3, 5, 5, 5},
 		"a = mana > 2 or 9":       {9, 9, 1, 1, 1},
 		"o = self if mana > 2 else None\na = (o and o.mana) or -1": {-1, -1, 3, 4, 5},
+		"a = clamp(0, on, 3) + clamp(9, 0, on if on else 2) * 10":  {11, 11, 11, 11, 11},
 		"a = either(None)":                                               {7, 7, 7, 7, 7},
 		"a = before(mana)":                                               {1, 2, 3, 4, 5},
 		"a = [6 / index, 9][0 if index else 1]":                          {9, 6, 3, 2, 1.5},
@@ -49,7 +50,8 @@ func TestCodeThatWouldMisleadIsRefused(t *testing.T) {
 		"v = [v, v, v]":                         "a vector of numbers",
 		"entity(0).a += v":                      "a holds a number",
 		"a = len(every(type))":                  "o.type == type",
-		"a = len(every(bead) + every(pebble))":  "sets cannot be joined",
+		"a = len(every(bead) + every(pebble))":  "cannot be joined",
+		"a = len([here] + [here])":              "cannot be joined",
 		"a = chance('0.5')":                     "remove the quotes",
 		"a = random.random()":                   "write uniform(0, 1)",
 		"a = median([1, 2])":                    "individuals table",
@@ -107,4 +109,17 @@ rules:
 
 func TestTheBestOfNothingButNoneIsNullInAMeasure(t *testing.T) {
 	expect(t, ran(t, row, 0), map[string]float64{"max([1, 2], key=lambda i: i / world.total)": none})
+}
+
+func TestACapabilityBreaksItsTiesAlikeWhereverItIsRead(t *testing.T) {
+	expect(t, ran(t, `
+world: {attributes: {differ: 0}}
+types:
+  twin:
+    count: 50
+    capabilities:
+      closest: nearest(around(twin, 0))
+    place: [0.5, 0.5]
+rules: [{for: twin, do: differ += closest != closest}]
+`, 1), map[string]float64{"differ": 0})
 }

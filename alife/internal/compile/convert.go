@@ -19,11 +19,19 @@ func (s *scope) number(v value) value {
 		v.mistake("a number")
 	}
 	if v.kind == boolean {
-		n := s.numeric(v.stored(), v.facts).like(v)
-		n.maybeNone, n.bounds = v.maybeNone, &interval{0, 1}
-		v = n
+		v = s.zeroOrOne(v)
 	}
 	return s.present(v)
+}
+
+// zeroOrOne returns a boolean as a number.
+func (s *scope) zeroOrOne(v value) value {
+	if k, known := v.known(); known {
+		return constant(k).like(v)
+	}
+	n := s.numeric(v.stored(), v.facts).like(v)
+	n.maybeNone, n.bounds = v.maybeNone, &interval{0, 1}
+	return n
 }
 
 // present makes None a fault, where it is one, in a value that is stored as a number.
@@ -118,9 +126,7 @@ func (s *scope) as(v value, want shape) (value, bool) {
 	case v.kind == none && want.kind != set:
 		return noneOf(want).like(v), true
 	case v.kind == boolean && want.kind == number:
-		n := s.numeric(v.stored(), v.facts).like(v)
-		n.maybeNone = v.maybeNone
-		return n, true
+		return s.zeroOrOne(v), true
 	}
 	return v, v.shape() == want
 }

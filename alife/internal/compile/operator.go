@@ -53,8 +53,8 @@ func (s *scope) binary(e *syntax.BinaryExpr) value {
 // operate applies an arithmetic operator, element by element to vectors.
 func (s *scope) operate(token syntax.Token, a, b value) value {
 	for _, v := range [2]value{a, b} {
-		if v.kind == set {
-			refuse(v.at, "sets cannot be joined or used in arithmetic; take len() or sum() of one, or filter a larger one, "+
+		if v.kind == set || v.kind == vector && v.items[0].kind == reference {
+			refuse(v.at, "sets and lists cannot be joined, and only numbers take arithmetic; take len() of one, or filter a larger set, "+
 				"as in [c for c in around(ground, 2) if dx(c) == 0 or dy(c) == 0]")
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/picoworld/picoworld/alife/internal/kernel"
 	"github.com/picoworld/picoworld/alife/internal/state"
+	"github.com/picoworld/picoworld/internal/keyed"
 	"github.com/picoworld/picoworld/internal/source"
 )
 
@@ -240,8 +241,11 @@ func (s *scope) one(v *setValue, choose chooser) value {
 func (s *scope) lowest(v *setValue, score func(s *scope, item value) value) value {
 	return s.one(v, func(o opened) (kernel.Ref, facts) {
 		n := o.inner.number(score(o.inner, o.item))
-		site, drawn := s.site()
-		f := o.using(n)
+		// A formula breaks its ties alike wherever it is read.
+		site, drawn, f := kernel.Site{Hash: keyed.Text(s.where)}, facts{}, o.using(n)
+		if s.keys != nil {
+			site, drawn = s.site()
+		}
 		switch {
 		case f.slots == 0, s.self.kind != reference && s.keys == nil: // one answer serves everybody, so the world breaks its ties
 			site.Keys = &kernel.KeyOf{Realm: state.Globe, Of: kernel.Row(0)}
