@@ -40,20 +40,25 @@ func (s *Study) Caveats() string {
 	note(t.failed, "failed (left out)")
 	note(t.stopped, "stopped early (included)")
 	note(t.extinct, "died out (included)")
-	const mostTypes = 3
-	lost := only(s.types, func(name string) bool { return s.losses(name) > t.extinct })
-	for _, name := range lost[:min(len(lost), mostTypes)] {
-		note(s.losses(name), "ended with no "+name+" left (included)")
-	}
-	if len(lost) > mostTypes {
-		notes = append(notes, plural(len(lost)-mostTypes, "more type")+" died out in some")
-	}
-	return sentences(when(notes != nil, "Of "+number(float64(s.manifest.Runs))+" planned: "+strings.Join(notes, ", ")+"."),
+	return sentences(when(notes != nil, "Of "+number(float64(s.manifest.Runs))+" planned: "+strings.Join(notes, ", ")+"."), s.lostTypes(t.extinct),
+		when(t.stopped > 0 && t.runs > 1, "A stopped run's outcomes come from earlier ticks."),
 		when(s.manifest.Experiment.TwinsOnly, "Every run is a neutral twin: genes have no bearing on fitness."))
 }
 
-// losses counts the runs in which a type died out.
-func (s *Study) losses(name string) int { return len(only(s.extinct[name], died)) }
+// lostTypes names the types that died out in more runs than the given number, in which all did.
+func (s *Study) lostTypes(extinct int) string {
+	const most = 4
+	var lost []string
+	for _, name := range s.types {
+		if n := len(only(s.extinct[name], died)); n > extinct {
+			lost = append(lost, name+when(len(s.runs) > 1, " in "+plural(n, "run")))
+		}
+	}
+	if len(lost) > most {
+		lost = append(lost[:most-1], plural(len(lost)-most+1, "other type"))
+	}
+	return when(lost != nil, "Gone by the end: "+list(lost)+when(len(s.runs) > 1, " (included)")+".")
+}
 
 // fewRuns warns of bootstrap intervals that rest on samples of n runs.
 func fewRuns(n int) string {

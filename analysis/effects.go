@@ -97,6 +97,10 @@ func (s *Study) measureEffect(f *factor, g *grouping, column string) effect {
 		}
 	}
 	e.share, e.p = stats.KruskalWallis(samples)
+	if len(samples) == 2 && !math.IsNaN(e.p) {
+		// The same test, but exact. With three runs a side the approximation would call one chance result in ten clear.
+		e.p = stats.MannWhitney(samples[0], samples[1]).P
+	}
 	if len(levels) == 0 {
 		return e
 	}
@@ -125,8 +129,9 @@ func (s *Study) measureEffect(f *factor, g *grouping, column string) effect {
 
 // Effects returns a row for each varied parameter and outcome, pooling the
 // other parameters: the share of the outcome's variance in rank that lies
-// between the parameter's values, the Kruskal–Wallis p, q corrected for all the
-// tests in the table, and where the mean is lowest and highest.
+// between the parameter's values, the Kruskal–Wallis p (for two values, Mann
+// and Whitney's), q corrected for all the tests in the table, and where the
+// mean is lowest and highest.
 func (s *Study) Effects(columns ...string) (*table.Rows, error) {
 	columns, err := s.chooseOutcomes(columns)
 	if err != nil {
@@ -164,12 +169,13 @@ func (s *Study) strongestFactors(columns []string) []*factor {
 	return distinct(append(each(effects, func(e effect) *factor { return e.factor }), s.factors...))
 }
 
-// leading returns the n of columns that the factors change most, in their own order.
+// leading returns the n of columns that the factors change most, in their own
+// order. Failing that it favours what the modeller chose to measure, and what evolves.
 func (s *Study) leading(columns []string, n int) []string {
 	if len(columns) <= n {
 		return columns
 	}
-	ranked := distinct(append(each(s.byStrength(), func(e effect) string { return e.column }), columns...))
+	ranked := distinct(slices.Concat(each(s.byStrength(), func(e effect) string { return e.column }), s.bearers(), s.manifest.Measures, s.traitMeans(), columns))
 	ranked = slices.DeleteFunc(ranked, func(name string) bool { return !slices.Contains(columns, name) })[:n]
 	return slices.DeleteFunc(slices.Clone(columns), func(name string) bool { return !slices.Contains(ranked, name) })
 }

@@ -41,7 +41,7 @@ func Kinds() []Kind {
 		{"distribution", "the late distribution of traits or columns of individuals y, run by run", takes("y type by"), (*Study).lateDistribution},
 		{"mana", "where the mana is over time", takes("by"), (*Study).manaHolders},
 		{"flows", "mana moved between types, by verb", takes("run"), (*Study).flows},
-		{"map", "the ground and the entities at the last tick, coloured by type or by column y", takes("y ground by run"), (*Study).worldMap},
+		{"map", "the ground and the entities at the last tick, coloured by type or by column y", takes("y type ground by run"), (*Study).worldMap},
 		{"selection", "the intensity of selection on traits y over time", takes("y by"), (*Study).selectionOverTime},
 		{"tree", "the family tree of a sample of the living", takes("by run"), (*Study).familyTree},
 		{"muller", "the rise and fall of lineages, from redoing the runs", takes("by run"), (*Study).muller},

@@ -131,5 +131,30 @@ func TestAFolderOfTwinsAloneHasOutcomes(t *testing.T) {
 func TestCaveatsCountTheLossOfOneType(t *testing.T) {
 	t.Parallel()
 	model := strings.Replace(mortals, "last: 9", "last: 1", 1) + "  stone: {count: 1}\n"
-	wantText(t, open(t, simulate(t, model, nil)).Caveats(), "1 run ended with no ant left")
+	wantText(t, open(t, simulate(t, model, nil)).Caveats(), "Gone by the end: ant.")
+}
+
+func TestATraitOfFewLevelsHasABinForEach(t *testing.T) {
+	t.Parallel()
+	dir := simulate(t, strings.Replace(founders, "word: 16", `alphabet: "01", word: 2`, 1), nil, "traits")
+	data := must(open(t, dir).Plot(analysis.Request{Kind: "distribution", Y: []string{"shade"}}))(t).Data
+	wantFloats(t, data, "low", 1e-9, -0.25, 0.25, 0.75)
+	if percent := data.Column("percent").Floats; math.Abs(percent[1]-50) > 3 {
+		t.Errorf("the shares are %.1f, want about 25, 50 and 25", percent)
+	}
+}
+
+func TestAMapOfSomeTypes(t *testing.T) {
+	t.Parallel()
+	s := open(t, simulate(t, mortals+"  stone: {count: 2}\n", nil, "frames"))
+	if types := must(s.Plot(analysis.Request{Kind: "map", Types: []string{"stone"}}))(t).Data.Column("type").Texts; !slices.Equal(types, []string{"stone", "stone"}) {
+		t.Errorf("the map holds %v", types)
+	}
+}
+
+// Three runs a side fall apart by chance one time in ten.
+func TestThreeRunsASideShowNoClearEffect(t *testing.T) {
+	f := sweep()
+	f.points, f.replicates = f.points[:2], 3
+	wantFloats(t, must(f.open(t).Effects("grass"))(t), "p", 1e-12, 0.1)
 }

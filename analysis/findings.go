@@ -98,6 +98,10 @@ func (s *Study) headline() []string {
 	switch {
 	case !tested:
 		return []string{"There are too few runs to tell an effect from chance: add replicates."}
+	case lines == nil && s.byStrength()[0].p <= falseAlarms:
+		e := s.byStrength()[0]
+		return []string{fmt.Sprintf("%s may change %s (%s at %s, and %s at %s), but among several tests that could be chance (q %s): add replicates.",
+			e.factor.name, e.column, number(e.lowest.mean), e.lowest.label, number(e.highest.mean), e.highest.label, probability(e.q))}
 	case lines == nil:
 		return []string{"No outcome differs clearly with " + list(s.factorNames()) + ". More replicates could reveal a small effect."}
 	}

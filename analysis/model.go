@@ -1,12 +1,8 @@
 package analysis
 
 import (
-	"math"
-	"slices"
-
 	"github.com/picoworld/picoworld/alife"
 	"github.com/picoworld/picoworld/alife/table"
-	"github.com/picoworld/picoworld/genome"
 )
 
 // compile returns the folder's model for some parameters, or nil if this binary
@@ -57,23 +53,3 @@ func (s *Study) bearers() []string {
 
 // hasGenome reports whether any type has genes. Those that feed only a plug-in give no traits.
 func (s *Study) hasGenome() bool { return len(s.manifest.Traits) > 0 || len(s.bearers()) > 0 }
-
-// lattices returns, for each module whose levels are all multiples of 1/n for
-// some n up to most, the least such n. It judges by a sample of genotypes.
-func lattices(g *genome.Genome, most int) map[string]int {
-	if g == nil {
-		return nil
-	}
-	sample := each(indexes(64), func(key int) []float64 {
-		return g.Random(uint64(key)).Bud(genome.Rates{Point: 0.5}, uint64(key)).Levels()
-	})
-	steps := map[string]int{}
-	for m, module := range g.Modules() {
-		for n := 1; n <= most && steps[module] == 0; n++ {
-			if !slices.ContainsFunc(sample, func(levels []float64) bool { return math.Abs(math.Remainder(levels[m]*float64(n), 1)) > 1e-9 }) {
-				steps[module] = n
-			}
-		}
-	}
-	return steps
-}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"maps"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,7 +62,7 @@ func (p *page) write(w io.Writer) error {
 
 func (s *Study) page(exhibits []exhibit) (*page, error) {
 	m, t := s.manifest, s.tally(indexes(len(s.runs)))
-	p := &page{Title: strings.TrimSuffix(m.Model.Name, ".yaml"), Subtitle: s.describeDesign(), Caveats: s.Caveats(), Headline: s.headline(), Program: m.Program, Commands: s.commands()}
+	p := &page{Title: modelTitle(m.Model.Name), Subtitle: s.describeDesign(), Caveats: s.Caveats(), Headline: s.headline(), Program: m.Program, Commands: s.commands()}
 	if len(s.factors) > 0 && len(s.factors) <= 3 {
 		p.Title += ": the effect of " + list(s.factorNames())
 	}
@@ -97,6 +98,14 @@ func (s *Study) page(exhibits []exhibit) (*page, error) {
 		{worldSection, "The world" + when(len(s.ledgers) > 0, " and its ledger"), slices.Concat(figures[worldSection], s.ledgerBlocks())},
 	}, func(sec section) bool { return len(sec.Blocks) == 0 })
 	return p, nil
+}
+
+// modelTitle is a model's name as it was typed, short of the folders of a full path.
+func modelTitle(name string) string {
+	if filepath.IsAbs(name) {
+		name = filepath.Base(name)
+	}
+	return strings.TrimSuffix(name, ".yaml")
 }
 
 func figureBlocks(exhibits []exhibit) (map[string][]block, error) {
@@ -169,7 +178,7 @@ func (s *Study) findingsBlocks() (lead, details []block, err error) {
 		lead = append(lead, tableBlock("", outcome+" These parameters matter most to each. Margins are those of 95% bootstrap intervals.", d, "sensitivity"))
 	case len(s.factors) > 0:
 		lead = append(lead, tableBlock("", outcome+" The share is the part of its variance in rank that lies between the parameter's values. "+
-			"q is the Kruskal–Wallis p, corrected for all the tests; a change is called clear at q ≤ 0.05.", s.effectsDisplay(12), "effects"))
+			"q is the Kruskal–Wallis p (for two values, Mann–Whitney), corrected for all the tests; a change is called clear at q ≤ 0.05.", s.effectsDisplay(12), "effects"))
 	}
 	points := s.byPoint()
 	if len(points.groups)*len(s.arms()) > mostRows {

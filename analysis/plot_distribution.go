@@ -180,7 +180,7 @@ func (s *Study) lateValues(columns []string, places []int, visit func(place int,
 				continue
 			}
 			for k, column := range columns {
-				if v := numberAt(&c[2+k], i); !math.IsNaN(v) && !math.IsInf(v, 0) {
+				if v := numberAt(&c[2+k], i); finite(v) {
 					visit(st.place, trait{c[1].Texts[i], column}, v)
 				}
 			}

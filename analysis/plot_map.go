@@ -50,11 +50,23 @@ func (s *Study) lastSnapshots(name string, columns []string, places []int) (map[
 	})
 }
 
+// of returns the entities of some types.
+func (snap *snapshot) of(types []string) *snapshot {
+	rows := only(indexes(len(snap.types)), func(i int) bool { return slices.Contains(types, snap.types[i]) })
+	kept := &snapshot{snap.tick, each(rows, func(i int) string { return snap.types[i] }), map[string][]float64{}}
+	for name, values := range snap.columns {
+		kept.columns[name] = each(rows, func(i int) float64 { return values[i] })
+	}
+	return kept
+}
+
+func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
+
 // spread describes a column over several snapshots.
 func spread(snapshots map[int]*snapshot, column string) (m stats.Moments) {
 	for _, snap := range snapshots {
 		for _, v := range snap.columns[column] {
-			if !math.IsInf(v, 0) {
+			if finite(v) {
 				m.Add(v)
 			}
 		}
@@ -135,6 +147,9 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, err := s.chooseTypes(req.Types); err != nil {
+		return nil, err
+	}
 	value := when(l.colouring == "", "mana") + l.colouring
 	entities, err := s.lastSnapshots(l.entities, []string{value}, places)
 	if err != nil {
@@ -145,7 +160,12 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 		return nil, err
 	}
 	ground := l.groundColumn(cells)
+	width := math.Floor(max(spread(entities, "x").Max, spread(cells, "x").Max)) + 1
+	height := math.Floor(max(spread(entities, "y").Max, spread(cells, "y").Max)) + 1
 	for _, p := range places {
+		if len(req.Types) > 0 {
+			entities[p] = entities[p].of(req.Types)
+		}
 		if ground != "" && entities[p].tick != cells[p].tick { // they have died out since
 			entities[p] = &snapshot{tick: cells[p].tick}
 		}
@@ -157,12 +177,11 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 			when(ground != "", "Cells show the ground's "+ground+when(spread(cells, "z").Max > 0, ", as the mean of its layers")+".")),
 		Data: newSheet(ints("run", "tick"), texts("type"), floats("x", "y"), floats(only([]string{when(l.entities != "", value), when(ground != "", "ground_"+ground)}, func(name string) bool { return name != "" })...)),
 	}
-	width := math.Floor(max(spread(entities, "x").Max, spread(cells, "x").Max)) + 1
-	height := math.Floor(max(spread(entities, "y").Max, spread(cells, "y").Max)) + 1
 	// A dot is about a cell wide, where that is neither a speck nor a blot.
 	radius := max(0.6, min(3, 150/float64(max(1, min(3, len(places))))/max(width, height)))
 	colour := s.entityColours(&f.chart, l.colouring, entities)
-	shade := groundColours(&f.chart, ground, cells, l.entities != "")
+	grids := each(places, func(p int) raster { return cells[p].flatten(ground) })
+	shade := groundColours(&f.chart, ground, grids, l.entities != "")
 	for i, p := range places {
 		snap := entities[p]
 		panel := chart.Panel{
@@ -176,7 +195,7 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 			}
 		}
 		if ground != "" {
-			grid := cells[p].flatten(ground)
+			grid := grids[i]
 			panel.Add(grid.mark(shade))
 			for k, v := range grid.values {
 				if f.Data.Int(int64(s.runs[p].number)).Int(cells[p].tick).Text("ground").Float(float64(k % grid.width)).Float(float64(k / grid.width)); l.entities != "" {
@@ -185,10 +204,15 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 				f.Data.Float(v)
 			}
 		}
-		panel.Add(snap.dots(colour, radius)...)
+		for _, dots := range snap.dots(colour, radius) {
+			if len(f.chart.Legend.Keys) > 1 && float64(len(dots.X)) > width*height/3 { // a type that carpets the world would hide the rest
+				dots.Radius = max(0.6, radius/2)
+			}
+			panel.Add(dots)
+		}
 		f.chart.Panels = append(f.chart.Panels, panel)
 	}
-	f.chart.Aspect = max(0.4, min(1.3, 1.03*height/width))
+	f.chart.Aspect = max(0.4, min(1.3, 0.97*height/width))
 	return f, nil
 }
 
@@ -212,20 +236,24 @@ func (s *Study) entityColours(figure *chart.Figure, column string, entities map[
 
 // groundColours gives the figure a key to the ground, and returns its colours.
 // Under entities it is pale, so that they stand out.
-func groundColours(figure *chart.Figure, column string, cells map[int]*snapshot, under bool) func(float64) chart.Colour {
+func groundColours(figure *chart.Figure, column string, grids []raster, under bool) func(float64) chart.Colour {
 	if column == "" {
 		return nil
 	}
-	values := spread(cells, column)
-	scale := &chart.ColourBar{Label: "ground " + column, Min: values.Min, Max: values.Max, Ramp: chart.Viridis}
-	if under {
-		scale.Ramp = chart.Sand
-	}
-	twoValued := !under && spread(cells, "z").Max == 0
-	for _, snap := range cells {
-		twoValued = twoValued && !slices.ContainsFunc(snap.columns[column], func(v float64) bool { return v != 0 && v != 1 })
-	}
-	if !twoValued {
+	all := slices.Concat(each(grids, func(r raster) []float64 { return r.values })...)
+	if under || slices.ContainsFunc(all, func(v float64) bool { return v != 0 && v != 1 }) {
+		scale := &chart.ColourBar{Label: "ground " + column, Ramp: chart.Viridis}
+		if under {
+			scale.Ramp = chart.Sand
+		}
+		if all = only(all, finite); len(all) > 0 {
+			slices.Sort(all)
+			scale.Min, scale.Max = all[0], all[len(all)-1]
+			// A few rich cells would leave all the rest one colour.
+			if usual := all[len(all)*99/100]; scale.Min < usual && usual-scale.Min < (scale.Max-scale.Min)/2 {
+				scale.Max, scale.Capped = usual, true
+			}
+		}
 		figure.Scales = append(figure.Scales, scale)
 		return scale.Colour
 	}
@@ -260,7 +288,7 @@ func (r raster) mark(colour func(float64) chart.Colour) chart.Cells {
 }
 
 // dots draws the entities colour by colour, the commonest underneath.
-func (snap *snapshot) dots(colour func(*snapshot, int) chart.Colour, radius float64) []chart.Mark {
+func (snap *snapshot) dots(colour func(*snapshot, int) chart.Colour, radius float64) []chart.Dots {
 	var layers []chart.Dots
 	for i := range snap.types {
 		c := colour(snap, i)
@@ -271,7 +299,7 @@ func (snap *snapshot) dots(colour func(*snapshot, int) chart.Colour, radius floa
 		layers[at].X, layers[at].Y = append(layers[at].X, snap.columns["x"][i]), append(layers[at].Y, snap.columns["y"][i])
 	}
 	slices.SortStableFunc(layers, func(a, b chart.Dots) int { return len(b.X) - len(a.X) })
-	return each(layers, func(d chart.Dots) chart.Mark { return d })
+	return layers
 }
 
 func (s *Study) typeColour(name string) chart.Colour {

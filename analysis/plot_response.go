@@ -170,6 +170,7 @@ func (s *Study) heatmap(req Request) (*Figure, error) {
 		Title: columns[0] + " over " + across.title + " and " + up.title,
 		Caption: sentences("Each cell is the mean across runs of the mean over "+s.windowPhrase()+" of their ticks.",
 			when(len(s.factors) > 2, "The other varied parameters are pooled."),
+			when(len(across.groups) < len(factors[0].levels) || len(up.groups) < len(factors[1].levels), "A range of values is labelled with its middle."),
 			when(spread.N < len(cells), "Grey cells have no value."), s.Caveats()),
 		Data: newSheet(texts(across.title, up.title), ints("n"), floats("mean", "sd")),
 	}

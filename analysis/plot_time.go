@@ -12,6 +12,9 @@ import (
 // mostTicks is about as many points as a line across a figure can show.
 const mostTicks = 600
 
+// mostSeries is how many panels a figure over time has unless told.
+const mostSeries = 12
+
 // shown returns a test of whether a series row is drawn. Rows off the regular
 // interval, which end stopped runs, are not: few runs would stand for all there.
 func (s *Study) shown(most int) func(tick int64) bool {
@@ -100,13 +103,13 @@ func (s *Study) replicated(g *grouping) bool {
 func (s *Study) series(req Request) (*Figure, error) {
 	columns, omitted := req.Y, ""
 	if len(columns) == 0 {
-		all := only(s.Outcomes(), func(name string) bool { return slices.Contains(s.populations(), name) })
+		all := s.outcomesAmong(s.populations())
 		if len(all) == 0 {
 			all = s.Outcomes()
 		}
-		columns = s.leading(all, 12)
+		columns = s.leading(all, mostSeries)
 		omitted = sentences(s.constants(s.populations(), columns),
-			when(len(all) > len(columns), "These are 12 of "+plural(len(all), "column")+"; `picoworld plot` draws any other."))
+			when(len(all) > len(columns), "These are "+number(mostSeries)+" of "+plural(len(all), "column")+"; “picoworld plot” draws any other."))
 	}
 	g, err := s.treatments(req.By)
 	if err != nil {

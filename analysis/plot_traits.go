@@ -7,7 +7,6 @@ import (
 
 	"github.com/picoworld/picoworld/analysis/internal/chart"
 	"github.com/picoworld/picoworld/experiments/results"
-	"github.com/picoworld/picoworld/genome"
 )
 
 // traitBins is how many equal bins the traits table divides a module's range into.
@@ -26,6 +25,7 @@ type histograms struct {
 	low, width float64
 	counts     map[int64]*[traitBins]float64
 	weights    []float64 // by bin, or nil: see even
+	steps      int       // if not 0, the range has this many, and each level has a bin to itself
 	exact      int       // if not 0, the bins are the analysis's own, and it uses this many
 }
 
@@ -91,73 +91,6 @@ func (s *Study) readTraits(req Request, places []int, pool bool) (*traitRecord, 
 	return rec, s.evenBins(rec, places)
 }
 
-// evenBins weighs the bins of every histogram whose trait has few enough levels to need it.
-func (s *Study) evenBins(rec *traitRecord, places []int) error {
-	programs, err := s.programs(places)
-	known := map[*genome.Genome]map[string]int{}
-	for _, place := range places {
-		program := programs[s.runs[place].point]
-		if program == nil {
-			continue
-		}
-		for t, h := range rec.runs[place] {
-			g := program.Genome(t.kind)
-			if known[g] == nil {
-				known[g] = lattices(g, 10*traitBins)
-			}
-			h.even(known[g][t.module])
-			rec.evened = rec.evened || h.weights != nil
-		}
-	}
-	return err
-}
-
-// even corrects for a trait whose range has the given number of steps. With 48,
-// most bins hold one level and every fifth holds two, which would look like a
-// peak. Genes that were duplicated or lost give other levels, so the correction
-// is kept only if it makes the histogram smoother.
-func (h *histograms) even(steps int) {
-	if steps <= traitBins || steps%traitBins == 0 {
-		return
-	}
-	var levels, pooled [traitBins]float64
-	for level := range steps + 1 {
-		levels[min(level*traitBins/steps, traitBins-1)]++
-	}
-	for _, counts := range h.counts {
-		for b, n := range counts {
-			pooled[b] += n
-		}
-	}
-	roughness := func() (sum float64) {
-		shares := h.heights(&pooled)
-		for b := 1; b < traitBins-1; b++ {
-			sum += math.Abs(shares[b-1] - 2*shares[b] + shares[b+1])
-		}
-		return sum
-	}
-	before := roughness()
-	if h.weights = each(levels[:], func(n float64) float64 { return 1 / n }); roughness() >= before {
-		h.weights = nil
-	}
-}
-
-// heights returns the percentages to draw for some of h's counts.
-func (h *histograms) heights(counts *[traitBins]float64) []float64 {
-	if counts == nil || h.weights == nil {
-		return percentages(counts)
-	}
-	weighed := *counts
-	for b, w := range h.weights {
-		weighed[b] *= w
-	}
-	return percentages(&weighed)
-}
-
-func (rec *traitRecord) evenNote() string {
-	return when(rec.evened, "Bins are corrected for the number of a genome's levels that fall in each.")
-}
-
 // add takes in rows; slot says under which tick a row is kept, if at all.
 func (rec *traitRecord) add(st stretch, slot func(tick int64) (int64, bool)) {
 	c := st.Columns
@@ -192,6 +125,10 @@ func (rec *traitRecord) bins(t trait, h *histograms) (bins []int, edges []float6
 	if h.exact > 0 {
 		return indexes(h.exact), each(indexes(h.exact+1), func(b int) float64 { return h.low + float64(b)*h.width })
 	}
+	if h.steps > 0 {
+		step := h.width * traitBins / float64(h.steps)
+		return levelBins(h.steps), each(indexes(h.steps+2), func(level int) float64 { return h.low + (float64(level)-0.5)*step })
+	}
 	used := rec.used[t]
 	edges = []float64{h.low}
 	for b := range traitBins {
@@ -216,7 +153,7 @@ func (set traitSet) label(t trait) string {
 func (rec *traitRecord) limit(n int) string {
 	all := len(rec.traits)
 	rec.traits = rec.traits[:min(all, n)]
-	return when(all > n, "These are the first "+number(float64(n))+" of "+plural(all, "distribution")+"; `picoworld plot` draws any other.")
+	return when(all > n, "These are the first "+number(float64(n))+" of "+plural(all, "distribution")+"; “picoworld plot” draws any other.")
 }
 
 // percentages returns each bin's part of the whole, or NaNs if there is nobody.
@@ -267,7 +204,14 @@ func (s *Study) traitsOverTime(req Request) (*Figure, error) {
 			when(len(read) > len(places), "Dashed lines enclose the middle 80% of the run's neutral twin."), rec.evenNote(), rec.limit(max(mostTraits, len(req.Y)))),
 		Data: newSheet(ints("run"), bools("control"), texts("type", "module"), ints("tick"), floats("low", "high"), ints("count")),
 	}
-	scale := &chart.ColourBar{Label: "% of the type in each of 40 bins", Max: 20, Ramp: chart.Density, Capped: true}
+	scale := &chart.ColourBar{Label: "% of the type in each bin", Max: 100, Ramp: chart.Density}
+	for _, run := range rec.runs {
+		for _, h := range run {
+			if h.steps == 0 || h.steps > 4 { // among many bins, a fifth is already a peak
+				scale.Max, scale.Capped = 20, true
+			}
+		}
+	}
 	f.chart.Scales = []*chart.ColourBar{scale}
 	if len(read) > len(places) {
 		f.chart.Legend.Keys = []chart.Key{{Label: "neutral twin, 10th and 90th percentiles", Colour: chart.Category(1), Shape: chart.Dashes}}
@@ -351,5 +295,6 @@ func (rec *traitRecord) cells(t trait, h *histograms, time chart.Axis, scale *ch
 		columns, x = append(columns, h.heights(h.counts[tick])), append(x, end)
 	}
 	bins, y := rec.bins(t, h)
+	y[0], y[len(y)-1] = h.low, h.low+traitBins*h.width
 	return chart.Cells{X: x, Y: y, Colour: func(column, row int) chart.Colour { return scale.Colour(columns[column][bins[row]]) }}
 }

@@ -91,12 +91,20 @@ func (s *Study) planExhibits() []exhibit {
 		}
 	}
 	evolves := len(s.manifest.Traits) > 0
-	add(slices.ContainsFunc(s.Outcomes(), func(name string) bool { return slices.Contains(s.populations(), name) }), timeSection, "populations", "Populations"+when(len(s.manifest.Measures) > 0, " and measures")+" over time", Request{Kind: "series"})
+	counts, measures := s.outcomesAmong(s.types), s.outcomesAmong(s.manifest.Measures)
+	if len(counts) > 0 && len(measures) > 0 && len(counts)+len(measures) > mostSeries {
+		add(true, timeSection, "measures", "Measures over time", Request{Kind: "series", Y: s.leading(measures, mostSeries)})
+		add(true, timeSection, "populations", "Populations over time"+when(len(counts) > mostSeries, ": "+number(mostSeries)+" of "+plural(len(counts), "type")),
+			Request{Kind: "series", Y: s.leading(counts, mostSeries)})
+	} else {
+		title := when(len(counts) > 0, "Populations"+when(len(measures) > 0, " and measures")) + when(len(counts) == 0, "Measures")
+		add(len(counts)+len(measures) > 0, timeSection, "populations", title+" over time", Request{Kind: "series"})
+	}
 	add(len(s.types) > 1 && s.phasePair() != nil, timeSection, "phase", "", Request{Kind: "phase"})
 	add(len(s.dying()) > 0, timeSection, "survival", "", Request{Kind: "survival"})
 	add(evolves && s.folder.Has("traits"), evolutionSection, "traits", "", Request{Kind: "traits"})
 	add(evolves && s.folder.Has("traits"), evolutionSection, "distribution", "", Request{Kind: "distribution"})
-	add(evolves, evolutionSection, "trait-means", "Trait means over time", Request{Kind: "series", Y: s.leading(s.varying(s.traitMeans()), 12)})
+	add(evolves, evolutionSection, "trait-means", "Trait means over time", Request{Kind: "series", Y: s.leading(s.varying(s.traitMeans()), mostSeries)})
 	add(evolves && s.folder.Has("individuals"), evolutionSection, "selection", "", Request{Kind: "selection"})
 	add(s.folder.Has("phylogeny"), evolutionSection, "tree", "", Request{Kind: "tree"})
 	if s.folder.Has("phylogeny") {

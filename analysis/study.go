@@ -153,6 +153,10 @@ func (s *Study) readRuns() error {
 // mean. Those that never change are left out, unless none changes.
 func (s *Study) Outcomes() []string { return s.varying(s.candidates()) }
 
+func (s *Study) outcomesAmong(columns []string) []string {
+	return only(s.Outcomes(), func(name string) bool { return slices.Contains(columns, name) })
+}
+
 func (s *Study) candidates() []string { return slices.Concat(s.populations(), s.traitMeans()) }
 
 // varying returns those of columns that differ between some two rows, or all if none does.

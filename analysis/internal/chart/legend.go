@@ -127,12 +127,12 @@ func (b *ColourBar) draw(s *surface, c draw.Canvas, top vg.Length) {
 	style := s.letters.plain(7)
 	style.XAlign = text.XCenter
 	low, high := b.limits()
+	if b.Capped {
+		c.FillText(s.letters.plain(7), vg.Point{X: bar.Max.X + 3, Y: top - 9}, "or more")
+	}
 	for _, t := range linearTicks(low, high, 5) {
 		x := left + length*vg.Length((t.Value-low)/(high-low))
 		c.StrokeLine2(lineStyle(Ink, 0.5, false), x, bar.Min.Y, x, bar.Min.Y-2)
-		if b.Capped && t.Value == high {
-			t.Label = "≥" + t.Label
-		}
 		c.FillText(style, vg.Point{X: x, Y: bar.Min.Y - 10}, t.Label)
 	}
 }
