@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"strings"
@@ -14,10 +15,10 @@ import (
 	"github.com/picoworld/picoworld/internal/source"
 )
 
-// everything is a model with every feature, and one rule of each kind that they need.
-func everything() string {
+// everything is a model with every feature, and count founders of each type.
+func everything(side, count int) string {
 	w := writer{random: rand.New(rand.NewPCG(0, 0)), has: map[string]bool{}, fresh: new(int)}.with(features...)
-	head := strings.NewReplacer("{Side}", "4", "{Count}", "3", "{Genome}", "other", "{Law}", "2").Replace(randomModel)
+	head := strings.NewReplacer("{Side}", fmt.Sprint(side), "{Count}", fmt.Sprint(count), "{Genome}", "other", "{Law}", "2", "size: randint(1, 3)", "size: 0").Replace(randomModel)
 	return w.lines(head) + `rules:
   - {for: [thing], event: poke, do: "b += value + (sender.a or 0)"}
   - {for: thing, event: destroyed, from: thing, do: total += 1}
@@ -64,7 +65,7 @@ func tryRule(t *testing.T, model *alife.Model, community, code string) {
 var ruleCommunities = []string{"thing", "bee", "sick", "ground", "sector", "world"}
 
 func FuzzRule(f *testing.F) {
-	model := must(parse(everything()))(f)
+	model := must(parse(everything(4, 3)))(f)
 	for i, code := range []string{
 		"a = len([o for o in near(thing, 2) if o.mana > mana])", "v[1] += 2\nfriend.v = v * 2", "for o in linked(tie):\n    if o.rest(1): break",
 		"heat = max(around(ground, 1), key=heat).heat", "warmth = len(contents()) or None", "pick(every(ant)).mate(best, 1, type=bee)",
@@ -80,7 +81,7 @@ var operand = regexp.MustCompile(`[\w.]+(\([^()]*\))?|\[[^][]*\]`)
 
 // TestRulesOfTheWrongKindsAreRefused swaps the operands of valid code for values of other kinds.
 func TestRulesOfTheWrongKindsAreRefused(t *testing.T) {
-	model := must(parse(everything()))(t)
+	model := must(parse(everything(4, 3)))(t)
 	odd := []string{
 		"None", "True", "'red'", "ant", "sick", "ground", "world", "sector", "north", "self", "here", "friend", "kind", "v", "flag", "spare", "word", "type", "-1", "1e308", "0.5",
 		"[ant, bee]", "[[1, 2], [3, 4]]", "[None, None]", "[self, here]", "[True, False, flag]", "['a', word, 'b']", "every(ant)", "range(3)", "range(a)", "[o.v for o in every(ant)]",
@@ -110,10 +111,10 @@ func TestRulesOfTheWrongKindsAreRefused(t *testing.T) {
 
 // savedEverything returns a program, and a checkpoint of it cut into its first two lines and its state.
 func savedEverything(tb testing.TB) (p *alife.Program, head, state []byte) {
-	p = programOf(tb, everything(), alife.Options{Record: alife.Tables()})
+	p = programOf(tb, everything(4, 3), alife.Options{Record: alife.Tables()})
 	var file bytes.Buffer
 	for seed := uint64(1); file.Len() == 0; seed++ {
-		if w := must(p.NewWorld(seed))(tb); w.Step() == nil && w.Step() == nil {
+		if w := must(p.NewWorld(seed))(tb); errors.Join(w.Step(), w.Step()) == nil {
 			check(tb, w.Save(&file))
 		}
 	}

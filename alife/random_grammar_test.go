@@ -29,7 +29,7 @@ var grammar = map[string][]string{
 	"I": {"0", "2", "(tick % 3)", "(floor(abs({N})) % 3)"}, // an index
 	"V": {"[1, 0, 2]", "{e}.v", "local|_v", "[{N}, {N}, 1]", "({V} * {P})", "({V} - {V})", "({V} if {B} else {V})", "[{N:i-act} for {o} in range(3)]"},
 	"B": { // a condition
-		"on", "{e}.flag", "({e}.word == 'red')", "({e} in ant)", "({e}.friend == None)", "({e}.kind == bee)", "(tick % 2 == 0)", "draw|chance(0.5)", "sex|{e}.pregnant",
+		"on", "{e}.flag", "({e}.word == 'red')", "({e} in ant)", "({e}.friend == None)", "({e}.kind == bee)", "(tick % 2 == 0)", "draw|chance(0.5)", "draw|chance(0.1)", "sex|{e}.pregnant",
 		"({N} < {N})", "({N} >= {N})", "({N} == {N})", "({N} != 1)", "({N} > 1)", "({B} and {B})", "({B} or {B})", "(not {B})", "(not {E})", "(not {S})", "({E} == {E})",
 		"({E} in {G})", "({E} not in {S})", "({N} in [0, 1, 2])", "any([{B:o-act} for {o} in {S}])", "all([{B:c-act} for {o} in {Cells}])", "draw|chance({P})",
 		"({e} in bee and ({e0} if on else best).sting > 1)", "layers|({c}.above == {c}.below)", "sectors|({e}.sector == north.across({I}))", "act|({Act} == True)",
@@ -38,7 +38,7 @@ var grammar = map[string][]string{
 	"T": {"ant", "bee", "box", "{e}.type", "{e}.kind", "({T} if {B} else bee)"},             // a type
 	"E": { // an entity or None
 		"best", "entity(3)", "{e}", "{e}.friend", "local|_e", "event|sender", "lifecycle|sender", "containers|{e}.container", "entity({I})", "({E} if {B} else None)", "({E} or {E})",
-		"[{E}, {E}, None][tick % 3]", "max({S}, key=a)", "min({S}, key=lambda {o}: {N:o-act})", "place exact|nearest({S})", "draw|pick({S})", "draw|pick({S}, weight=lambda {o}: {P:o-act})",
+		"[{E}, {E}, None][tick % 3]", "max({S}, key=a)", "min({S}, key=lambda {o}: {N:o-act})", "place exact|nearest({S})", "draw|pick({S})", "draw place|pick(around({G}, 0))", "act contest me|claim(around({G}, 0))", "act contest me|pair(around(thing, 0))", "draw|pick({S}, weight=lambda {o}: {P:o-act})",
 		"act contest|claim({S})", "act contest me|pair({S})", "act births|({Birth} if {Room} else None)",
 	},
 	"C": {"cell(0, 0)", "{c}", "{e}.here", "{e}.home", "({C} if {B} else {C})", "draw|(pick({Cells}) or cell(0, 0))"}, // a cell
@@ -52,7 +52,7 @@ var grammar = map[string][]string{
 	"Of":    {"", "water|, of=water"},
 	"Room":  {"(len(every(thing)) < 50 and chance(0.3))"},
 	"Mana": { // a verb that gives an amount
-		"best.drop(1)", "{Who}drop({P}{Of})", "{Who}give({E}, {P}{Of})", "{Who}give({C})", "{C}.give({E}, {P})", "{Who}flee({E}, {P})", "open|{Who}absorb({P})", "open|{Who}burn({P})", "open|{C}.absorb(1)",
+		"best.drop(1)", "{Who}drop({P}{Of})", "{Who}give({E}, {P}{Of})", "{Who}give({C})", "{C}.give({E}, {P})", "{Who}flee({E}, {P})", "open|{Who}absorb({P})", "open|{Who}burn({P})", "open|{C}.absorb(1)", "open me|burn(mana)", "me|drop(mana)",
 		"contest|{Who}graze({P}{Of})", "contest|{Who}graze()", "contest|{Who}eat({E}, {P})", "contest|{C}.eat({C}, {P})",
 		"contest|({Who}devour({E}) if chance(0.1) else 0)", "contest|({Who}fight({E}, 0.4) if chance(0.1) else 0)", "({Who}die(bad_luck) if chance(0.05) else 0)",
 	},
@@ -61,7 +61,7 @@ var grammar = map[string][]string{
 		"sex|{Who}mate({E}, {P}, {P})", "sex|{Who}deliver({P})", "become|{Who}become({T})",
 	},
 	"Act": { // a verb that gives whether it worked
-		"best.wander()", "{Who}wander()", "{Who}move_to({C})", "exact|{Who}move({N}, {N})", "exact|{Who}move({V})", "exact|{Who}move_to({E})", "exact|{Who}move_to({N}, {N})",
+		"best.wander()", "{Who}wander()", "{Who}move_to({C})", "exact|{Who}move({N}, {N})", "exact|{Who}move({V})", "exact me|move(normal(), 0.7)", "links me|unlink(friend, tie)", "exact|{Who}move_to({E})", "exact|{Who}move_to({N}, {N})",
 		"exact|{Who}move_toward({E}, {P})", "exact|{Who}move_away({E}, {P})", "sex|{Who}conceive({E})", "sex|{Who}miscarry()", "genes|{Who}knockout(speed)",
 		"influences|{Who}gain(sick)", "influences|{Who}lose(sick)", "influences|{Who}gain(armed)", "links|{Who}link({E}, tie)", "links|{Who}unlink({E}, tie)",
 		"containers contest|{Who}take({E}, 0.5, 0)", "containers contest|{Who}put({E}, {E})", "containers|{Who}put({E}, {C})",
@@ -75,7 +75,7 @@ var grammar = map[string][]string{
 		"blocked|{c}.blocked = {c0}.x > 1 and {B}", "typevalues|ant.b = {N}", "typevalues|thing.b = {P}", "influences|sick.cases += {P}", "ambient|world.damp = {P}", "sectors|north.warmth += {P}",
 		"if {B}:\n{Block}", "if {B}:\n{Block}\nelse:\n{Block-contest}", "if {B}:\n{Block-contest}\nelif {B}:\n{Block}", "if {B}: return", "loop|if {B}: break", "loop|if {B}: continue",
 		"{o} = {E}\nif {o}:\n    {o}.b += 1\n{Block:o}", "sets|for {o} in {S}:\n{Loop:o-sets-births}", "sets|for {o} in {Cells}:\n{Loop:c-sets-births}",
-		"for {o} in range({I}):\n{Loop:i-births}", "for {o} in {V}:\n{Loop:i-births}", "world|for {o} in every(thing):\n{Loop:o-world-sets}",
+		"for {o} in range({I}):\n{Loop:i-births}", "for {o} in range({I}, 5, 2):\n{Loop:i-births}", "containers|if {e}.container == None: {e0}.size += 1", "for {o} in {V}:\n{Loop:i-births}", "world|for {o} in every(thing):\n{Loop:o-world-sets}",
 	},
 }
 

@@ -49,6 +49,8 @@ func (w writer) produce(symbol string) string {
 		return "    " + strings.ReplaceAll(w.statements(2), "\n", "\n    ")
 	case "Loop":
 		return w.with("loop").produce("Block")
+	case "Act", "Mana", "Birth": // every verb has arguments
+		w.depth = max(w.depth, 1)
 	}
 	for try := 0; ; try++ {
 		text, ok := w.allowed(grammar[symbol][w.random.IntN(len(grammar[symbol]))])
@@ -138,7 +140,7 @@ func generate(seed uint64) string {
 	for _, feature := range features {
 		w.has[feature] = w.random.Float64() < share
 	}
-	w.depth = 2 + w.random.IntN(3)
+	w.depth = 2 + w.random.IntN(4)
 	var out strings.Builder
 	out.WriteString(w.lines(randomModel) + "rules:\n  - {for: ant, do: spare = a}\n")
 	communities := []string{"thing", "thing", "ant", "bee", "[bee, box]", "ground", "world", "influences|sick", "influences|rich", "sectors|sector"}
@@ -146,6 +148,9 @@ func generate(seed uint64) string {
 		if community, ok := w.allowed(communities[w.random.IntN(len(communities))]); ok {
 			out.WriteString(w.with("births").rule(community))
 		}
+	}
+	if w.random.IntN(3) == 0 {
+		out.WriteString(w.rule("thing", "name: shared") + w.rule("bee", "name: shared"))
 	}
 	if handler := w.with("event", "births"); w.has["messages"] {
 		out.WriteString(handler.rule("thing", "event: poke") + handler.rule("ground", "event: poke", "from: ant") + handler.rule("world", "event: poke"))

@@ -122,3 +122,18 @@ func TestRandomModelsUseEveryBuiltIn(t *testing.T) {
 		}
 	}
 }
+
+// The rows of a world this large are sorted by cell as it runs.
+func TestALargeWorldWithEveryFeatureHoldsTogether(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes several seconds")
+	}
+	text := strings.NewReplacer("  layers: 2\n", "", "    contains: [ant]\n", "").Replace(everything(512, 17000))
+	text = strings.Replace(text, "count: 17000\n    place", "count: 9\n    place", 1)
+	p := programOf(t, text, alife.Options{})
+	w := advance(t, must(p.NewWorld(1))(t), 3)
+	resumed := reloaded(t, w, programOf(t, text, alife.Options{Batch: 64, Threads: 3}))
+	if advance(t, resumed, 3).Digest() != advance(t, w, 3).Digest() {
+		t.Error("threads, or a checkpoint, change the digest")
+	}
+}

@@ -15,13 +15,13 @@ import (
 // call is one use of a built-in.
 type call struct {
 	*scope
-	*builtin
-	at     source.Pos
-	actor  value         // self, or what stands before the dot
-	guard  value         // of a verb: whether its actor and targets are there
-	args   []value       // by parameter; nothing where none is given
-	exprs  []syntax.Expr // the same, as written
-	wanted bool          // its result is used
+	builtin *builtin
+	at      source.Pos
+	actor   value         // self, or what stands before the dot
+	guard   value         // of a verb: whether its actor and targets are there
+	args    []value       // by parameter; nothing where none is given
+	exprs   []syntax.Expr // the same, as written
+	wanted  bool          // its result is used
 }
 
 func (s *scope) call(e *syntax.CallExpr, wanted bool) value {
@@ -131,7 +131,7 @@ var unevaluated = []string{"key", "weight", "event", "kind", "cause", "of", "mod
 
 // evaluate compiles the arguments that are values.
 func (c *call) evaluate() {
-	params := c.parameters()
+	params := c.builtin.parameters()
 	var given []syntax.Expr
 	var places []int
 	for i, e := range c.exprs {

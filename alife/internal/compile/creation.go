@@ -71,7 +71,7 @@ func (c *compiler) typeLaws(t *entityType, founded bool) kernel.Routine {
 		l.add(placeName, start(place), func(s *scope) {
 			target := s.about(s.self, place).law(placeName)
 			call := &call{scope: s, builtin: builtinNamed("move_to"), at: target.at, actor: s.self, guard: always(true), args: []value{target, {}, {}}}
-			call.build(call)
+			call.builtin.build(call)
 		})
 	}
 	for _, quantity := range c.layout.Quantities {

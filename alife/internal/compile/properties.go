@@ -112,7 +112,7 @@ func (s *scope) cellOf(of value) value {
 		return of
 	}
 	s.placed(of)
-	return refer(kernel.CellOf{Of: of.ref}, state.Ground, state.TypeSet{}, of.facts.and(facts{far: !of.isMember(), cost: 1}))
+	return refer(kernel.CellOf{Of: of.ref}, state.Ground, state.TypeSet{}, of.and(facts{far: !of.isMember(), cost: 1}))
 }
 
 func axis(a kernel.Axis) func(*scope, value) value {

@@ -99,7 +99,7 @@ func (s *scope) open(v *setValue) opened {
 
 // using returns the facts of evaluating some values for every item.
 func (o opened) using(values ...value) facts {
-	f := o.facts.and(factsOf(values...))
+	f := o.and(factsOf(values...))
 	f.slots &^= o.slot
 	return f
 }
