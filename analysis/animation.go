@@ -174,10 +174,11 @@ func (g *stage) draw(snap *still) *image.Paletted {
 
 // disc always covers the pixel at its centre.
 func disc(frame *image.Paletted, clip image.Rectangle, x, y, radius float64, colour uint8) {
-	reach := int(radius)
+	reach := int(radius) + 1
 	for dy := -reach; dy <= reach; dy++ {
 		for dx := -reach; dx <= reach; dx++ {
-			if at := image.Pt(int(x)+dx, int(y)+dy); at.In(clip) && float64(dx*dx+dy*dy) <= radius*radius {
+			at := image.Pt(int(x)+dx, int(y)+dy)
+			if at.In(clip) && (dx == 0 && dy == 0 || math.Hypot(float64(at.X)+0.5-x, float64(at.Y)+0.5-y) <= radius) {
 				frame.SetColorIndex(at.X, at.Y, colour)
 			}
 		}

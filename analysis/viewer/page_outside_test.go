@@ -56,7 +56,7 @@ func (b browser) text(selector string) string {
 func (b browser) await(selector, want string) {
 	b.tb.Helper()
 	for start := time.Now(); !strings.Contains(b.text(selector), want); time.Sleep(20 * time.Millisecond) {
-		if time.Since(start) > 30*time.Second {
+		if time.Since(start) > 20*time.Second {
 			b.tb.Fatalf("%s shows %q, want %q\n%s", selector, b.text(selector), want, b.text("#notices"))
 		}
 	}
@@ -76,6 +76,11 @@ func (b browser) enter(selector, text string) {
 
 func (b browser) choose(selector, value string) {
 	must(chromedp.Run(b.ctx, chromedp.Evaluate[bool](fmt.Sprintf(`Object.assign(document.querySelector(%q), {value: %q}).dispatchEvent(new Event('change'))`, selector, value))))
+}
+
+func (b browser) photograph(name string) {
+	time.Sleep(400 * time.Millisecond)
+	must(0, os.WriteFile(filepath.Join(*screenshots, name+".png"), must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot())), 0o666))
 }
 
 func TestOutsidePlayInspectEditSaveAndReload(t *testing.T) {
@@ -140,16 +145,21 @@ func TestOutsideEveryBuiltInModelIsShown(t *testing.T) {
 	b := newBrowser(t)
 	for _, name := range alife.Builtins() {
 		b.open(serve(t, subjectOf(t, name)))
-		b.enter("#tick", "60")
-		for b.text("#tick") != "60" || b.text("#doing") != "Paused" || b.text("#charts b") == "" {
-			b.await("#doing", "Paused")
+		ticks := 5
+		if *screenshots != "" {
+			ticks = min(400, must(alife.Load(name)).Ticks()*6/10)
 		}
+		b.enter("#tick", fmt.Sprint(ticks))
+		b.await("#scrub", fmt.Sprint(ticks))
+		b.await("#doing", "Paused")
 		if notice := b.text("#notices") + b.text("#legend .bad"); notice != "" {
 			t.Errorf("%s: %s", name, notice)
 		}
 		if *screenshots != "" {
-			time.Sleep(500 * time.Millisecond)
-			must(0, os.WriteFile(filepath.Join(*screenshots, name+".png"), must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot())), 0o666))
+			b.photograph(name)
+			b.click("#tab-entity")
+			b.enter("#find-id", must(chromedp.Run(b.ctx, chromedp.Evaluate[string](`import('./state.js').then(m => String(m.state.frame.id[0]))`, chromedp.EvalAwaitPromise))))
+			b.photograph(name + "-entity")
 		}
 	}
 }

@@ -19,7 +19,7 @@ function figure(title, lines, options = {}) {
     return el('span', {}, lines.length > 1 && dot, line.name, line.readout = el('b'));
   });
   canvas.onclick = event => made.plot && seek(made.plot.tickAt(event.offsetX));
-  $('charts').append(el('figure', {className: options.trait ? 'trait' : ''}, el('figcaption', {}, el('h3', {}, title), keys), canvas));
+  $('charts').append(el('figure', {className: options.trait ? 'trait' : lines.length > 3 ? 'busy' : ''}, el('figcaption', {}, el('h3', {}, title), keys), canvas));
   return made;
 }
 
@@ -37,6 +37,14 @@ on('setup', () => {
     ...measures.map(name => figure(name, [{name: '', column: name, colour: '#6fbcff'}])),
   ];
 });
+
+/** Shows the tenths of a trait's range that have ever been occupied. */
+function shade(plot, {Min: min, Max: max}, histograms) {
+  const tenth = bins / 10, used = [...Array(bins).keys()].filter(bin => histograms.some(histogram => histogram[bin]));
+  const from = tenth * Math.floor((used[0] ?? 0) / tenth), to = tenth * Math.ceil(((used.at(-1) ?? bins - 1) + 1) / tenth);
+  plot.axes(...[from, to].map(bin => min + (max - min) * bin / bins));
+  plot.density(histograms.map(histogram => histogram.subarray(from, to)));
+}
 
 keepFresh('charts', async () => {
   const {edition, columns, samples, now} = await ask('charts');
@@ -57,8 +65,7 @@ keepFresh('charts', async () => {
   for (const f of figures) {
     const plot = f.plot = new Plot(f.canvas, ticks, first, end);
     if (f.trait) {
-      plot.axes(f.trait.Min, f.trait.Max);
-      plot.density(spreads.map(spread => spread.subarray(f.place * bins, (f.place + 1) * bins)));
+      shade(plot, f.trait, spreads.map(spread => spread.subarray(f.place * bins, (f.place + 1) * bins)));
     } else {
       plot.axesFor(f.values, f.fromZero);
     }

@@ -14,7 +14,7 @@ function ramp(...stops) {
 // The ground is dark and green, and entities are bright and seldom green, so each shows against the other.
 export const groundRamp = ramp(0x17212a, 0x1b3535, 0x244c3d, 0x356745);
 export const entityRamp = ramp(0x4f8dff, 0xa783ff, 0xf577b8, 0xffa368, 0xfff29a);
-export const densityRamp = ramp(0x10151c, 0x234566, 0x2f7f9b, 0x62c2b0, 0xe3f6c8);
+export const densityRamp = ramp(0x10151c, 0x1d3350, 0x265a80, 0x2f849e, 0x46aab0);
 export const undefinedColour = pixel(0x8791a0);
 export const rockColour = pixel(0x69625c);
 

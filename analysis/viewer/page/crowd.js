@@ -1,6 +1,7 @@
 // Painting the entities, and finding them again.
 import {camera} from './camera.js';
 import {category, entityScale, hash, lineageColour} from './colour.js';
+import {cellIndex} from './frame.js';
 import {sprite, stamp} from './sprite.js';
 import {state} from './state.js';
 
@@ -16,12 +17,18 @@ export function typeStyle(name) {
 // Where each entity of the last frame was painted, or NaN if it was not.
 let painted = {frame: null, x: new Float32Array(), y: new Float32Array(), radius: 1};
 
-/** Chooses a radius at which the crowd covers at most about a third of the world. */
-function radiusFor(frame) {
-  const {width, height} = state.setup, rough = 2 ** (Math.ceil(2 * Math.log2(frame.entities + 1)) / 2);
-  const cells = Math.min(frame.onGrid ? 0.36 : 0.45, 0.33 * Math.sqrt(width * height / rough));
+/** Chooses a radius at which so many entities cover a small share of the world, so the common are smaller. */
+function radiusFor(frame, count) {
+  const {width, height} = state.setup, rough = 2 ** (Math.ceil(2 * Math.log2(count + 1)) / 2);
+  const cells = Math.min(0.36, (count === frame.entities ? 0.3 : 0.17) * Math.sqrt(width * height / rough));
   const least = frame.entities < 5000 ? 2 * devicePixelRatio : 0;
   return Math.max(least, Math.min(cells * camera.scale, largestRadius * devicePixelRatio));
+}
+
+function occupancy(frame) {
+  const occupants = new Uint8ClampedArray(frame.columns * frame.rows);
+  for (let i = 0; i < frame.entities; i++) if (!frame.inside[i]) occupants[cellIndex(frame, frame.x[i], frame.y[i])]++;
+  return occupants;
 }
 
 /** Entities that share a point would hide each other, so each gets a fixed nudge that keeps it in its cell. */
@@ -29,8 +36,10 @@ function place(frame, radius) {
   if (painted.x.length < frame.entities) painted = {x: new Float32Array(2 * frame.entities), y: new Float32Array(2 * frame.entities)};
   const {scale, left, top} = camera, {x, y} = Object.assign(painted, {frame, radius});
   const spread = frame.onGrid ? Math.max(0, scale - 1.6 * radius) : 0;
+  const occupants = spread > 1 ? occupancy(frame) : null;
   for (let i = 0; i < frame.entities; i++) {
-    const h = hash(frame.id[i]), room = frame.inside[i] ? Math.max(spread, 2.4 * radius) : spread;
+    const shared = occupants?.[cellIndex(frame, frame.x[i], frame.y[i])] > 1;
+    const room = frame.inside[i] ? 1.3 * radius : shared ? spread : 0, h = room && hash(frame.id[i]);
     x[i] = left + frame.x[i] * scale + ((h & 0xffff) / 0xffff - 0.5) * room;
     y[i] = top + frame.y[i] * scale + ((h >>> 16) / 0xffff - 0.5) * room;
   }
@@ -38,12 +47,13 @@ function place(frame, radius) {
 
 /** Paints the commonest types first so that the rare show, and contents, smaller, on top. */
 export function paintCrowd({pixels, width, height, margin}, frame) {
-  const radius = radiusFor(frame), {types} = state.setup, lineages = state.view.colour === 'family';
+  const radius = radiusFor(frame, frame.entities), {types} = state.setup, lineages = state.view.colour === 'family';
   place(frame, radius);
   const {x, y} = painted, order = [...types.keys()].filter(t => frame.counts[t]).sort((a, b) => frame.counts[b] - frame.counts[a]);
   for (const inside of frame.inside.includes(1) ? [0, 1] : [0]) {
     for (const t of order) {
-      const style = typeStyle(types[t]), mask = sprite(style.shape, inside ? 0.55 * radius : radius, width), {reach} = mask;
+      const style = typeStyle(types[t]), size = inside ? 0.3 * radius : radiusFor(frame, frame.counts[t]);
+      const mask = sprite(style.shape, size, width), {reach} = mask;
       const hidden = state.hiddenTypes.has(types[t]);
       for (let i = frame.type.indexOf(t), end = i + frame.counts[t]; i < end; i++) {
         if (frame.inside[i] !== inside) continue;

@@ -86,7 +86,7 @@ function tree(e) {
     ...section('Influences', influences(self, e.influences ?? [])),
     ...section('Inside', e.container && [line(mention(e.container))]),
     ...section('Contents', e.contents.map(other => line(mention(other)))),
-    ...section('Bonds', e.links.map(l => l.outgoing ? line(`${l.kind} → `, mention(l.other)) : line(`${l.kind} of `, mention(l.other)))),
+    ...section('Bonds', e.links.map(l => l.outgoing ? line(`${l.kind} → `, mention(l.other)) : line(`${l.kind} ← `, mention(l.other)))),
     ...section('Waiting messages', e.messages.map(m => line(`${m.event} (${number(m.value)})`, m.sender && ' from ', m.sender && mention(m.sender)))),
     ...section('Parents', e.parents.map(other => line(mention(other)))),
     ...section('Attributes', e.attributes?.map(a => attribute(self, a))),

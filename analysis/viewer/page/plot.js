@@ -50,7 +50,7 @@ export class Plot {
     Object.assign(context, {strokeStyle: colour, lineWidth: width, lineJoin: 'round', lineCap: 'round'}).stroke();
   }
 
-  /** Shades each sample's histogram, whose bins span the axis. */
+  /** Shades each sample's histogram. Its bins span the axis. */
   density(histograms) {
     const bins = histograms[0].length, image = new ImageData(histograms.length, bins), pixels = new Uint32Array(image.data.buffer);
     histograms.forEach((histogram, i) => histogram.forEach((height, bin) => {
