@@ -53,7 +53,7 @@ func serve(t testing.TB, subject Subject) string {
 
 func post(t *testing.T, address, name, body string) []byte {
 	t.Helper()
-	response := must(http.Post(address+"api/"+name, "application/json", strings.NewReader(body)))
+	response := must(http.Post(address+"api/"+name, "application/json", strings.NewReader(body))) //nolint:bodyclose // closed below
 	defer response.Body.Close() //nolint:errcheck // only read
 	data := must(io.ReadAll(response.Body))
 	if response.StatusCode != http.StatusOK {
@@ -177,7 +177,7 @@ func TestItAnswersOnlyItsOwnPage(t *testing.T) {
 		if request.Header.Set(c.header, c.value); c.header == "Host" {
 			request.Host = c.value
 		}
-		response := must(http.DefaultClient.Do(request))
+		response := must(http.DefaultClient.Do(request)) //nolint:bodyclose // closed below
 		if err := response.Body.Close(); err != nil || response.StatusCode != c.want {
 			t.Errorf("%+v: %s, %v", c, response.Status, err)
 		}
