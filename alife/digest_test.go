@@ -118,7 +118,7 @@ func TestCommentsAndOtherRulesMoveNoDraw(t *testing.T) {
 	}
 }
 
-// A large world keeps its rows in spatial order, which must disturb nothing that refers to them.
+// Rows move as a world grows, and threads share its contests, which must disturb nothing that refers to them.
 func TestALargeWorldKeepsItsDigestAndItsReferences(t *testing.T) {
 	t.Parallel()
 	const model = `

@@ -119,16 +119,6 @@ func (x *Exec) members(realm state.Realm, types []uint8) []int32 {
 	return rows
 }
 
-// tidy puts in spatial order the herds that are due for it.
-func (x *Exec) tidy() {
-	for t, h := range x.World.Herds {
-		if x.World.Untidy(t) {
-			x.release(mark{})
-			x.World.Tidy(t, x.ints.take(int(h.Size)), x.keys.take(int(h.Size)))
-		}
-	}
-}
-
 // fallen returns how many in the herds of some types have died in this rule.
 func (x *Exec) fallen(types []uint8) int32 {
 	var n int32

@@ -1,6 +1,9 @@
 package kernel
 
-import "github.com/picoworld/picoworld/alife/internal/state"
+import (
+	"github.com/picoworld/picoworld/alife/internal/pages"
+	"github.com/picoworld/picoworld/alife/internal/state"
+)
 
 // top is how much of one kind is on loan: half of a word of a mark.
 type top struct {
@@ -31,7 +34,7 @@ func (s *stack[T]) take(n int) []T {
 
 func (s *stack[T]) grow(n int) {
 	s.memory = nil // what is on loan keeps the old memory
-	s.memory = state.Make[T](n + n/2 + 256)
+	s.memory = pages.Make[T](n + n/2 + 256)
 }
 
 // shelf lends structs in the same way.

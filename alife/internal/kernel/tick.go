@@ -32,7 +32,6 @@ func (c *Composite) Change(x *Exec) {
 // Tick advances the world by one tick: the schedule, then the audit.
 func (x *Exec) Tick() error {
 	x.World.Tick++
-	x.tidy()
 	return x.Apply(x.Plan.Schedule)
 }
 

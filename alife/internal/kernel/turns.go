@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"github.com/picoworld/picoworld/alife/internal/pages"
 	"github.com/picoworld/picoworld/alife/internal/state"
 	"github.com/picoworld/picoworld/internal/keyed"
 )
@@ -115,7 +116,7 @@ func touch(marks []uint8, rows, lanes []int32) {
 func (x *Exec) marked(realm state.Realm) []uint8 {
 	n := x.World.Size(realm)
 	if len(x.marks[realm]) < n {
-		x.marks[realm] = make([]uint8, n+n/4)
+		x.marks[realm] = pages.Make[uint8](n + n/8)
 	}
 	return x.marks[realm][:n]
 }

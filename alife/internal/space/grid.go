@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/picoworld/picoworld/alife/internal/pages"
 )
 
 // Edges says what happens at the rim of the world.
@@ -41,7 +43,7 @@ func NewGrid(width, height, layers int32, edges Edges) *Grid {
 		Width: width, Height: height, Layers: layers, Edges: edges,
 		perWidth: math.MaxUint64 / uint64(width), perHeight: math.MaxUint64 / uint64(height),
 	}
-	g.rim = make([]uint8, g.Cells())
+	g.rim = pages.Make[uint8](g.Cells())
 	for z := range layers {
 		for y := range height {
 			g.rim[g.Cell(0, y, z)] |= 1

@@ -3,6 +3,8 @@ package space
 import (
 	"math"
 	"slices"
+
+	"github.com/picoworld/picoworld/alife/internal/pages"
 )
 
 // Index finds the points near a place. Points are sorted into bands about as
@@ -35,7 +37,7 @@ type stray struct {
 // sized returns s with length n, in its own memory if that is large enough.
 func sized[T int32 | point](s []T, n int) []T {
 	if n > cap(s) {
-		return make([]T, n, n+n/4)
+		return pages.Make[T](n + n/4)[:n]
 	}
 	return s[:n]
 }

@@ -3,6 +3,8 @@ package space
 import (
 	"cmp"
 	"slices"
+
+	"github.com/picoworld/picoworld/alife/internal/pages"
 )
 
 // Pools chains together the rows that are in one cell. Building it takes time
@@ -17,7 +19,7 @@ type Pools struct {
 // Build groups rows, which are in rising order and whose cells are cells[row].
 func (p *Pools) Build(g *Grid, rows, cells []int32) {
 	if p.first == nil {
-		p.first = make([]int32, g.Cells())
+		p.first = pages.Make[int32](g.Cells())
 	} else if len(p.used) < p.Size {
 		clear(p.first)
 	}

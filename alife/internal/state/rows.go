@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/picoworld/picoworld/alife/internal/pages"
 	"github.com/picoworld/picoworld/genome"
 )
 
@@ -18,8 +19,6 @@ const (
 type column interface {
 	move(from, to []int32)
 	relay(capacity int32, blocks []block)
-	// arrange sets the rows from start on to the values of the rows in order.
-	arrange(s *Sharing, start int, order []int32, spare []uint64)
 }
 
 // block is a run of rows and where it goes.
@@ -36,7 +35,7 @@ func (c typed[T]) move(from, to []int32) {
 }
 
 func (c typed[T]) relay(capacity int32, blocks []block) {
-	fresh := Make[T](int(capacity))
+	fresh := pages.Make[T](int(capacity))
 	for _, b := range blocks {
 		copy(fresh[b.to:], (*c.values)[b.from:b.from+b.size])
 	}
@@ -46,26 +45,25 @@ func (c typed[T]) relay(capacity int32, blocks []block) {
 // alike is how many of the columns are the same for all the living in a herd.
 const alike = 2
 
-func integral[T uint8 | int32 | int64 | uint64](values *[]T) column {
-	return integers[T]{typed[T]{values}}
-}
-
 func (w *World) listColumns() {
-	w.columns = []column{integral(&w.Type), integral(&w.Dead), integral(&w.ID), integral(&w.Key), integral(&w.Cell), integral(&w.Generation)}
+	w.columns = []column{
+		typed[uint8]{&w.Type}, typed[uint8]{&w.Dead}, typed[int64]{&w.ID}, typed[uint64]{&w.Key},
+		typed[int32]{&w.Cell}, typed[int32]{&w.Generation},
+	}
 	t := &w.Tables[Entities]
 	for i := range t.Nums {
-		w.columns = append(w.columns, floats{typed[float64]{&t.Nums[i]}})
+		w.columns = append(w.columns, typed[float64]{&t.Nums[i]})
 	}
 	for i := range t.Held {
-		w.columns = append(w.columns, integral(&t.Held[i]))
+		w.columns = append(w.columns, typed[int64]{&t.Held[i]})
 	}
 	for i, used := range w.Genes {
 		if used {
-			w.columns = append(w.columns, pointers[*genome.Genotype]{typed[*genome.Genotype]{&w.Genotype[i]}})
+			w.columns = append(w.columns, typed[*genome.Genotype]{&w.Genotype[i]})
 		}
 	}
 	if w.Bonds {
-		w.columns = append(w.columns, pointers[*Bonds]{typed[*Bonds]{&w.Bond}})
+		w.columns = append(w.columns, typed[*Bonds]{&w.Bond})
 	}
 }
 
@@ -262,7 +260,7 @@ func (w *World) settle(t int, holes, newborn []int32) {
 func (w *World) Span(first int32, n int) []int32 {
 	if end := int(first) + n; end > len(w.counting) {
 		w.counting = nil
-		w.counting = Make[int32](end + end/8)
+		w.counting = pages.Make[int32](end + end/8)
 		for i := range w.counting {
 			w.counting[i] = int32(i)
 		}

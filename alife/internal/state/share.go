@@ -47,15 +47,6 @@ func (s *Sharing) Share(parts int, work func(part int)) {
 	}
 }
 
-// Over calls work for ranges that together cover 0 to n, at once if that is worth it.
-func (s *Sharing) Over(n int, work func(from, to int)) {
-	if parts := s.Parts(n); parts > 1 {
-		s.Share(parts, func(part int) { work(n*part/parts, n*(part+1)/parts) })
-	} else {
-		work(0, n)
-	}
-}
-
 // PartOf returns one of some nearly equal parts of s.
 func PartOf[T Scalar](s []T, part, parts int) []T {
 	return s[len(s)*part/parts : len(s)*(part+1)/parts]

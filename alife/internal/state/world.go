@@ -2,10 +2,10 @@ package state
 
 import (
 	"math"
-	"runtime/debug"
 	"sync"
 
 	"github.com/picoworld/picoworld/alife/internal/lineage"
+	"github.com/picoworld/picoworld/alife/internal/pages"
 	"github.com/picoworld/picoworld/genome"
 )
 
@@ -56,7 +56,6 @@ type World struct {
 	capacity int32
 	moves    moves
 	counting []int32
-	bands    []int32
 	books    sync.Mutex // for the ledger and the flows, in shared work
 }
 
@@ -83,12 +82,12 @@ func New(l *Layout) *World {
 		t := &w.Tables[realm]
 		t.Nums = make([][]float64, len(l.Columns[realm]))
 		for i := range t.Nums {
-			t.Nums[i] = make([]float64, w.Size(realm))
+			t.Nums[i] = pages.Make[float64](w.Size(realm))
 		}
 		if realm <= Ground {
 			t.Held = make([][]int64, len(l.Quantities))
 			for q := range t.Held {
-				t.Held[q] = make([]int64, w.Size(realm))
+				t.Held[q] = pages.Make[int64](w.Size(realm))
 			}
 		}
 	}
@@ -226,19 +225,9 @@ type Scalar interface {
 // The contents are unspecified.
 func Sized[T Scalar](s []T, n int) []T {
 	if n > cap(s) {
-		return Make[T](n + n/8)[:n]
+		return pages.Make[T](n + n/8)[:n]
 	}
 	return s[:n]
-}
-
-// Make is make, for a slice that replaces a shorter one. Before a very large
-// one it hands back what earlier ones left behind, which the collector would
-// otherwise let grow to the size of the world itself.
-func Make[T Scalar](n int) []T {
-	if n >= 1<<22 {
-		debug.FreeOSMemory()
-	}
-	return make([]T, n)
 }
 
 // Living yields the row of every entity, between rules, type by type.

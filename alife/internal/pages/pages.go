@@ -1,0 +1,25 @@
+// Package pages owns the allocation of long columns.
+package pages
+
+import (
+	"reflect"
+	"runtime/debug"
+)
+
+// Make is make, for a slice that may be very long and may replace a shorter one.
+func Make[T any](n int) []T {
+	const (
+		large = 1 << 20
+		vast  = 32 << 20
+	)
+	bytes := uintptr(n) * reflect.TypeFor[T]().Size()
+	if bytes >= vast {
+		// The collector would let what earlier columns left behind grow to the size of the world itself.
+		debug.FreeOSMemory()
+	}
+	s := make([]T, n)
+	if bytes >= large {
+		adviseHuge(reflect.ValueOf(s).Pointer(), bytes)
+	}
+	return s
+}
