@@ -36,7 +36,7 @@ function place(frame, radius) {
   if (painted.x.length < frame.entities) painted = {x: new Float32Array(2 * frame.entities), y: new Float32Array(2 * frame.entities)};
   const {scale, left, top} = camera, {x, y} = Object.assign(painted, {frame, radius});
   const spread = frame.onGrid ? Math.max(0, scale - 1.6 * radius) : 0;
-  const occupants = spread > 1 ? occupancy(frame) : null;
+  const occupants = spread > 2 ? occupancy(frame) : null;
   for (let i = 0; i < frame.entities; i++) {
     const shared = occupants?.[cellIndex(frame, frame.x[i], frame.y[i])] > 1;
     const room = frame.inside[i] ? 1.3 * radius : shared ? spread : 0, h = room && hash(frame.id[i]);
@@ -61,7 +61,8 @@ export function paintCrowd({pixels, width, height, margin}, frame) {
         if (hidden) x[i] = NaN;
         if (hidden || column < reach || row < reach || column >= width - reach || row >= height - reach) continue;
         const colour = !frame.colour ? style.colour : lineages ? lineageColour(frame.colour[i]) : entityScale.colour(frame.colour[i]);
-        stamp(pixels, row * width + column, mask, colour);
+        if (reach) stamp(pixels, row * width + column, mask, colour);
+        else pixels[row * width + column] = colour;
       }
     }
   }

@@ -20,7 +20,7 @@ function survey(frame) {
   let onGrid = true;
   for (let i = 0; i < type.length; i++) {
     counts[type[i]]++;
-    if (onGrid && !inside[i]) onGrid = x[i] % 1 === 0.5 && y[i] % 1 === 0.5;
+    if (onGrid && !inside[i]) onGrid = x[i] - Math.floor(x[i]) === 0.5 && y[i] - Math.floor(y[i]) === 0.5;
   }
   Object.assign(frame, {counts, onGrid});
 }

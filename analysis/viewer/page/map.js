@@ -6,6 +6,7 @@ import {paintGround} from './ground.js';
 import {on, state} from './state.js';
 
 const canvas = $('canvas');
+canvas.getContext('2d', {alpha: false});  // an opaque canvas is cheaper to composite
 let image = null, pending = null, extent = '';
 
 /** Paints at the browser's next frame, and resolves when it has. A hidden tab gets none. */
