@@ -84,8 +84,8 @@ func NewExec(p *Plan, batch, threads int) *Exec {
 		batch = DefaultBatch
 	}
 	x := &Exec{run: &run{World: state.New(p.Layout), Plan: p, batch: batch, Spent: make([]time.Duration, len(p.Timers))}}
-	// Waking a thread takes about as long as four batches of a simple job.
-	x.World.Sharing = state.Sharing{Threads: threads, Grain: 4 * batch}
+	// Waking a thread takes about as long as two batches of a simple job.
+	x.World.Sharing = state.Sharing{Threads: threads, Grain: 2 * batch}
 	for range threads - 1 {
 		x.crew = append(x.crew, &Exec{run: x.run})
 	}

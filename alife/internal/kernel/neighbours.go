@@ -67,7 +67,13 @@ func (x *Exec) build(ix *index, spec *Indexing) {
 	w := x.World
 	rows := x.members(state.Entities, spec.Types)
 	if spec.Form == Pooled {
-		ix.pools.Build(w.Grid, rows, w.Cell)
+		ix.pools.Reset(w.Grid, rows, w.Cell)
+		if parts := w.Parts(len(rows)); parts > 1 {
+			cells := gather(x.ints.take(len(rows)), w.Cell, rows, consecutive(rows))
+			x.shareByRow(parts, cells, w.Grid.Cells(), func(_ *Exec, lanes []int32) { ix.pools.Add(fetch(lanes, rows, lanes), w.Cell) })
+		} else {
+			ix.pools.Add(rows, w.Cell)
+		}
 		return
 	}
 	xs := x.coordinates(x.floats.take(len(rows)), X, rows, consecutive(rows), spec.Form == ByPoint)

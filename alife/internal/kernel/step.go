@@ -200,7 +200,7 @@ func (s *Write) Run(x *Exec, sel []int32) {
 	out.Targets, out.Nums[0] = x.ints.take(len(sel)), x.floats.take(len(sel))
 	x.each(sel, s, out, true)
 	column, rows, values := x.World.Tables[s.Realm].Nums[s.Column], out.Targets, out.Nums[0]
-	switch {
+	switch parts := x.World.Parts(len(sel)); {
 	case s.Combine:
 		for i, row := range rows {
 			if s.Op == Add {
@@ -212,6 +212,12 @@ func (s *Write) Run(x *Exec, sel []int32) {
 				x.fail(sel[i], overflowed(column[row]))
 			}
 		}
+	case s.Agreed && parts > 1:
+		x.shareByRow(parts, rows, len(column), func(_ *Exec, lanes []int32) {
+			for _, lane := range lanes {
+				column[rows[lane]] = values[lane]
+			}
+		})
 	case s.Agreed:
 		scatter(column, values, rows, false)
 	default:

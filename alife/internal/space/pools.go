@@ -16,8 +16,9 @@ type Pools struct {
 	used  []int32 // the cells to clear, if that is quicker than clearing all
 }
 
-// Build groups rows, which are in rising order and whose cells are cells[row].
-func (p *Pools) Build(g *Grid, rows, cells []int32) {
+// Reset empties the pools, to be filled by Add with the given rows, which are in
+// rising order and whose cells are cells[row].
+func (p *Pools) Reset(g *Grid, rows, cells []int32) {
 	if p.first == nil {
 		p.first = pages.Make[int32](g.Cells())
 	} else if len(p.used) < p.Size {
@@ -26,18 +27,19 @@ func (p *Pools) Build(g *Grid, rows, cells []int32) {
 	for _, cell := range p.used {
 		p.first[cell] = 0
 	}
-	p.Next, p.Size, p.used = p.Next[:0], len(rows), p.used[:0]
-	if len(rows) > 0 {
+	if p.Size, p.used = len(rows), p.used[:0]; len(rows) > 0 {
 		p.Next = sized(p.Next, int(rows[len(rows)-1])+1)
 	}
-	chain(p.first, p.Next, rows, cells)
 	for i := 0; 32*len(rows) < len(p.first) && i < len(rows); i++ {
 		p.used = append(p.used, cells[rows[i]])
 	}
 }
 
+// Add adds some of the rows. Goroutines may add those of different cells at once.
+//
 //go:noinline
-func chain(first, next, rows, cells []int32) {
+func (p *Pools) Add(rows, cells []int32) {
+	first, next := p.first, p.Next
 	for _, row := range rows {
 		head := &first[cells[row]]
 		next[row], *head = *head-1, row+1
