@@ -171,7 +171,7 @@ rules:
 		text, whole := func(name string) string { return rows.Column(name).Texts[i] }, func(name string) int64 { return max(rows.Column(name).Ints[i], -1) }
 		got = append(got, fmt.Sprintln(whole("tick"), text("event"), whole("id"), text("previous_type")+">"+text("type"), text("cause"), whole("by")))
 	}
-	want := []string{"0 created 0 >baker founder -1\n", "1 created 1 >flour bud 0\n", "2 changed 1 flour>bread baked -1\n", "3 destroyed 1 >bread stale -1\n"}
+	want := []string{"0 created 0 >baker founder -1\n", "1 created 1 >flour bud 0\n", "2 changed 1 flour>bread baked -1\n", "3 destroyed 1 >bread stale 0\n"}
 	if !slices.Equal(got, want) {
 		t.Errorf("the events are %q, want %q", got, want)
 	}

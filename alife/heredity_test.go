@@ -131,7 +131,7 @@ func TestTheExamplesOfTheGenomesPageRun(t *testing.T) {
 	indent := func(text string) string {
 		return "    " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n    ") + "\n"
 	}
-	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../docs/genomes.md"))(t)), -1)
+	blocks := regexp.MustCompile("(?s)```yaml[^\n]*\n(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile("../docs/genomes.md"))(t)), -1)
 	if len(blocks) < 5 {
 		t.Fatalf("found only %d examples", len(blocks))
 	}

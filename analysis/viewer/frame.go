@@ -31,6 +31,7 @@ type header struct {
 	Stride  int `json:"stride"`
 	// Arrays names those that follow, in order.
 	Arrays      []string `json:"arrays"`
+	WideIDs     bool     `json:"wideIds"` // they are float64, as one does not fit an int32
 	ColourError string   `json:"colourError"`
 	GroundError string   `json:"groundError"`
 }
@@ -102,7 +103,7 @@ func (s *scene) encode() ([]byte, error) {
 		name   string
 		values []float64
 	}{{"x", s.crowd.X}, {"y", s.crowd.Y}, {"colour", s.colour}, {"ground", s.sampled(s.ground)}, {"rock", s.sampled(s.rock)}}
-	s.Arrays = []string{"id"}
+	s.Arrays, s.WideIDs = []string{"id"}, s.Entities > 0 && slices.Max(s.crowd.ID) > math.MaxInt32
 	for _, array := range floats {
 		if len(array.values) > 0 {
 			s.Arrays = append(s.Arrays, array.name)
@@ -118,7 +119,11 @@ func (s *scene) encode() ([]byte, error) {
 	}
 	out := append(binary.LittleEndian.AppendUint32(s.encoded[:0], uint32(len(head))), head...)
 	for _, id := range s.crowd.ID {
-		out = binary.LittleEndian.AppendUint64(out, math.Float64bits(float64(id)))
+		if s.WideIDs {
+			out = binary.LittleEndian.AppendUint64(out, math.Float64bits(float64(id)))
+		} else {
+			out = binary.LittleEndian.AppendUint32(out, uint32(id))
+		}
 	}
 	for _, array := range floats {
 		for _, v := range array.values {

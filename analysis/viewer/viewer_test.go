@@ -54,7 +54,7 @@ func serve(t testing.TB, subject Subject) string {
 func post(t *testing.T, address, name, body string) []byte {
 	t.Helper()
 	response := must(http.Post(address+"api/"+name, "application/json", strings.NewReader(body))) //nolint:bodyclose // closed below
-	defer response.Body.Close() //nolint:errcheck // only read
+	defer response.Body.Close()                                                                   //nolint:errcheck // only read
 	data := must(io.ReadAll(response.Body))
 	if response.StatusCode != http.StatusOK {
 		t.Fatalf("%s %s: %s", name, body, data)

@@ -1,10 +1,11 @@
 // Colours, as the 32-bit pixels of an ImageData, and the scales that choose them.
 
-const pixel = hex => (0xff000000 | (hex & 0xff) << 16 | hex & 0xff00 | hex >> 16) >>> 0;
+// Pixels are signed, as JavaScript engines would keep larger numbers as floats.
+const pixel = hex => 0xff000000 | (hex & 0xff) << 16 | hex & 0xff00 | hex >> 16;
 export const css = colour => `rgb(${colour & 255} ${colour >> 8 & 255} ${colour >> 16 & 255})`;
 
 function ramp(...stops) {
-  return Uint32Array.from({length: 256}, (_, i) => {
+  return Int32Array.from({length: 256}, (_, i) => {
     const at = i / 255 * (stops.length - 1), from = Math.min(Math.floor(at), stops.length - 2);
     const mix = shift => Math.round((stops[from] >> shift & 255) * (from + 1 - at) + (stops[from + 1] >> shift & 255) * (at - from)) << shift;
     return pixel(mix(16) | mix(8) | mix(0));
@@ -68,7 +69,8 @@ export class Scale {
 
   colour(value) {
     if (Number.isNaN(value)) return undefinedColour;
-    return this.colours[Math.max(0, Math.min(255, (value - this.low) / (this.high - this.low) * 255)) | 0];
+    const place = (value - this.low) / (this.high - this.low) * 255;
+    return this.colours[place <= 0 ? 0 : place >= 255 ? 255 : place | 0];
   }
 }
 

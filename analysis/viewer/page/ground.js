@@ -2,12 +2,22 @@
 import {camera} from './camera.js';
 import {groundRamp, groundScale, rockColour} from './colour.js';
 
-const outside = 0xff17110d;  // the page's own background
+const outside = 0xff17110d | 0;  // the page's own background
 
 function cellColour(frame, cell) {
   const rock = frame.rock?.[cell];
   if (rock) return rock === 1 ? rockColour : outside;
   return frame.ground && !Number.isNaN(frame.ground[cell]) ? groundScale.colour(frame.ground[cell]) : groundRamp[0];
+}
+
+function paintRow(pixels, columns, frame, firstCell) {
+  for (let x = 0, column = -1, colour = outside; x < pixels.length; x++) {
+    if (columns[x] !== column) {
+      column = columns[x];
+      colour = column < 0 ? outside : cellColour(frame, firstCell + column);
+    }
+    pixels[x] = colour;
+  }
 }
 
 /** Fills an image that reaches beyond the map by a margin on every side. */
@@ -24,11 +34,7 @@ export function paintGround({pixels, width, height, margin}, frame, world) {
       continue;
     }
     above = row;
-    for (let x = 0, colour = outside; x < width; x++) {
-      if (x === 0 || columns[x] !== columns[x - 1]) {
-        colour = row < 0 || columns[x] < 0 ? outside : cellColour(frame, row * frame.columns + columns[x]);
-      }
-      pixels[start + x] = colour;
-    }
+    if (row < 0) pixels.fill(outside, start, start + width);
+    else paintRow(pixels.subarray(start, start + width), columns, frame, row * frame.columns);
   }
 }
