@@ -1,9 +1,6 @@
 package kernel
 
-import (
-	"github.com/picoworld/picoworld/alife/internal/pages"
-	"github.com/picoworld/picoworld/alife/internal/state"
-)
+import "github.com/picoworld/picoworld/alife/internal/state"
 
 // top is how much of one kind is on loan: half of a word of a mark.
 type top struct {
@@ -13,9 +10,8 @@ type top struct {
 
 // advance lends n more, and returns how many were on loan before.
 func (t top) advance(n int) int {
-	before := uint32(*t.word >> (t.shift & 63))
 	*t.word += uint64(n) << (t.shift & 63)
-	return int(before)
+	return int(uint32(*t.word>>(t.shift&63))) - n
 }
 
 // stack lends slices, and takes them back newest first. Their contents are unspecified.
@@ -24,17 +20,13 @@ type stack[T state.Scalar] struct {
 	top
 }
 
+// take is kept small enough to be inlined.
 func (s *stack[T]) take(n int) []T {
 	from := s.advance(n)
-	if from+n > len(s.memory) {
-		s.grow(from + n)
+	if n += from; n > len(s.memory) {
+		s.memory = make([]T, n+n/2) // what is on loan keeps the old memory
 	}
-	return s.memory[from : from+n : from+n]
-}
-
-func (s *stack[T]) grow(n int) {
-	s.memory = nil // what is on loan keeps the old memory
-	s.memory = pages.Make[T](n + n/2 + 256)
+	return s.memory[from:n:n]
 }
 
 // shelf lends structs in the same way.
