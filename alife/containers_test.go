@@ -180,3 +180,12 @@ rules:
 	}
 	failsSaying(t, "influences: {tall: {requires: v > 1}}\ntypes: {a: {count: 1, is: [tall], attributes: {v: 1}}}", "requires")
 }
+
+func TestContentsIgnoreTheirTypesPlace(t *testing.T) {
+	w := ran(t, `
+world: {width: 9}
+types:
+  chest: {count: 1, place: [7, 0], contains: [coin]}
+  coin: {count: 2, place: [index, 0]}`, 0)
+	expect(t, w, facts{"sum([c.x for c in every(coin)])": 8})
+}
