@@ -186,7 +186,7 @@ func (n *Function) Eval(x *Exec, f *Frame, out []float64) []float64 {
 		v := n.Of(a[i], b[i])
 		if !finite(v) {
 			if !n.Lenient {
-				x.fail(f.self[i], n.Undefined(a[i], b[i]))
+				x.fail(f.self[i], n.undefined(a[i], b[i]))
 			}
 			v = state.None
 		}
@@ -195,8 +195,8 @@ func (n *Function) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	return out
 }
 
-// Undefined says that the function has no value at a and b.
-func (n *Function) Undefined(a, b float64) string {
+// undefined says that the function has no value at a and b.
+func (n *Function) undefined(a, b float64) string {
 	if n.B == nil {
 		return fmt.Sprintf("%s(%v) is not a finite number; keep its argument in range", n.Name, a)
 	}

@@ -15,8 +15,7 @@ import (
 type Plan struct {
 	Layout          *state.Layout
 	Setup, Schedule StateChange
-	Kinds           []Kind // by type
-	Genomes         []*Heredity
+	Kinds           []Kind                    // by type
 	Inherited       []int                     // columns that a child copies from its parent
 	Listeners       [state.Changes][]*Handler // of the changes in entities' lives
 	SectorOf        []int32                   // by cell of the top layer, or −1
