@@ -13,6 +13,7 @@ import (
 
 	"github.com/picoworld/picoworld/alife"
 	"github.com/picoworld/picoworld/experiments/internal/design"
+	"github.com/picoworld/picoworld/internal/source"
 )
 
 // job is one run.
@@ -64,10 +65,12 @@ func (p *Plan) newVariant(points *design.Points, index int, control bool, thread
 
 func (v *variant) options() alife.Options {
 	e := &v.plan.e
-	code := func(text string) alife.Code { return cmp.Or(e.placed[text], alife.Code{Text: text}) }
-	o := alife.Options{Params: v.values, Record: v.plan.recorded(), Stop: code(e.Stop), Neutral: v.control, NoMutation: e.NoMutation, Profile: e.profile}
+	code := func(what, text string) alife.Code {
+		return cmp.Or(e.placed[text], alife.Code{Text: text, At: alife.Pos{File: &source.File{Name: what, Text: text}, Line: 1, Column: 1}})
+	}
+	o := alife.Options{Params: v.values, Record: v.plan.recorded(), Stop: code("the stop condition", e.Stop), Neutral: v.control, NoMutation: e.NoMutation, Profile: e.profile}
 	for _, i := range e.Interventions {
-		o.Interventions = append(o.Interventions, alife.Intervention{Ticks: i.Ticks, For: i.For, Do: code(i.Do)})
+		o.Interventions = append(o.Interventions, alife.Intervention{Ticks: i.Ticks, For: i.For, Do: code("an intervention", i.Do)})
 	}
 	for _, f := range e.Founders {
 		o.Founders = append(o.Founders, alife.Founders(f))

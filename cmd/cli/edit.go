@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +46,7 @@ They may absorb and burn even in a closed world, and the ledger books it.`,
 			}
 			if err := viewer.Save(after, out); errors.Is(err, fs.ErrExist) {
 				return badInputf("%s exists, and edit overwrites nothing: choose another --out", out)
-			} else if errors.Is(err, fs.ErrNotExist) {
+			} else if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 				return badInputf("%v: make its folder, or choose another --out", err)
 			} else if err != nil {
 				return err
