@@ -118,7 +118,7 @@ func TestCommentsAndOtherRulesMoveNoDraw(t *testing.T) {
 	}
 }
 
-// Rows move as a world grows, and threads share its contests, which must disturb nothing that refers to them.
+// Rows move as a world grows and is put in spatial order, and threads share its contests, which must disturb nothing that refers to them.
 func TestALargeWorldKeepsItsDigestAndItsReferences(t *testing.T) {
 	t.Parallel()
 	const model = `
@@ -130,7 +130,7 @@ rules:
   - for: mite
     do: |
       wander()
-      graze(bite)
+      graze(bite / (1 + len(around(mite, 1))))
       devour(claim(around(mite, 0)))
       if chance(0.2):
           child = bud(mana / 2)

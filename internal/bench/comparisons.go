@@ -80,22 +80,16 @@ func comparisons() []comparison {
 			return ours.wall * 1e3, 0, err
 		}, func(ours, _ float64) float64 { return ours }},
 	}
-	for _, m := range []struct {
-		name, model string
-		side, ticks int
-	}{
-		{"flock", "testdata/bench/flock.yaml", 50, 100},
-		{"lattice", "testdata/bench/lattice.yaml", 100, 50},
-		{"epidemic", "testdata/bench/epidemic.yaml", 100, 100},
-		{"gossip", "testdata/bench/gossip.yaml", 60, 100},
-		{"foragers", "foragers", 40, 200},
-		{"wildwood", "wildwood", 50, 100},
-		{"village", "village", 40, 100},
+	for _, m := range []struct{ name, model, tenfold string }{
+		{"flock", "testdata/bench/flock.yaml", "--set side=158"},
+		{"lattice", "testdata/bench/lattice.yaml --ticks 50", "--set side=316"},
+		{"epidemic", "testdata/bench/epidemic.yaml", "--set side=316"},
+		{"gossip", "testdata/bench/gossip.yaml", "--set side=190"},
+		{"foragers", "foragers --ticks 500", "--set side=152 --set capacity=1500 --set berries=1500"},
+		{"wildwood", "wildwood --ticks 500", "--set side=114"},
+		{"village", "village --ticks 500", "--set side=57"},
 	} {
-		sized := func(side, runs int) string {
-			return alone(fmt.Sprintf("%s --set side=%d --ticks %d", m.model, side, m.ticks), runs)
-		}
-		all = append(all, perStep("scale: "+m.name, "CPU a step at 10 times the area, over that at 1", sized(m.side*316/100, 1), sized(m.side, 10), "1.3 or less"))
+		all = append(all, perStep("scale: "+m.name, "CPU a step at ten times the size, over that at its own", alone(m.model+" "+m.tenfold, 1), alone(m.model, 5), "1.3 or less"))
 	}
 	base := "picoworld --ticks 1000"
 	for _, table := range []string{"deaths", "diversity", "individuals", "phylogeny", "events", "frames", "checkpoints"} {

@@ -21,7 +21,7 @@ import (
 
 func main() {
 	log.SetFlags(0)
-	rounds := flag.Int("rounds", 5, "paired timings of each comparison")
+	rounds := flag.Int("rounds", 3, "paired timings of each comparison")
 	flag.Parse()
 	folder, err := os.MkdirTemp("", "picoworld-bench")
 	if err != nil {
@@ -51,13 +51,21 @@ func report(r *rig, rounds int, names []string) error {
 			}
 			ours, theirs, figures = append(ours, a), append(theirs, b), append(figures, c.figure(a, b))
 		}
-		baseline := fmt.Sprintf("%.3g %s", median(theirs), c.unit)
+		baseline := rounded(median(theirs)) + " " + c.unit
 		if median(theirs) == 0 {
 			baseline = ""
 		}
-		fmt.Printf("| %s | %s | %.3g %s | %s | %.3g | %s |\n", c.name, c.measure, median(ours), c.unit, baseline, median(figures), c.aim)
+		fmt.Printf("| %s | %s | %s %s | %s | %s | %s |\n", c.name, c.measure, rounded(median(ours)), c.unit, baseline, rounded(median(figures)), c.aim)
 	}
 	return nil
+}
+
+// rounded gives three significant digits, or a whole number if that has more.
+func rounded(v float64) string {
+	if v >= 100 {
+		return fmt.Sprintf("%.0f", v)
+	}
+	return fmt.Sprintf("%.3g", v)
 }
 
 func median(values []float64) float64 {

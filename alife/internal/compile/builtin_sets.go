@@ -90,6 +90,7 @@ func nearby(byCell bool) func(*call) value {
 			mingles := skip != nil && !centre.types.And(group.types).Empty()
 			return membersOf(group, &kernel.Cellmates{Indexing: c.indexing(group.types, kernel.Pooled, constant(0)), Cell: cell.ref, Skip: skip, Mingles: mingles}, f).value()
 		}
+		c.layout.Searches = c.layout.Searches || !c.observing
 		// Looking into up to 25 cells is quicker than searching an index.
 		if k, known := radius.known(); byCell && known && k >= 1 && k < 3 && !c.oneByOne {
 			return membersOf(group, &kernel.Neighbours{Indexing: c.indexing(group.types, kernel.Pooled, constant(0)), Cell: cell.ref, Skip: skip, Reach: int32(k)}, f).value()

@@ -32,6 +32,11 @@ func (c *Composite) Change(x *Exec) {
 // Tick advances the world by one tick: the schedule, then the audit.
 func (x *Exec) Tick() error {
 	x.World.Tick++
+	for t := range x.World.Herds {
+		if x.World.Untidy(t) {
+			x.World.Tidy(t)
+		}
+	}
 	return x.Apply(x.Plan.Schedule)
 }
 

@@ -139,5 +139,7 @@ type Layout struct {
 
 	Overhead int // bytes that an entity takes beyond its columns: rules' locals, and genes
 
+	Searches bool // rules ask who is nearby, beyond their own cell
+
 	Flows, Deaths, Events bool // recorders that the world feeds
 }
