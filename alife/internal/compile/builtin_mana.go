@@ -24,7 +24,7 @@ func (c *call) passing(verb state.Verb, inward bool, target value, i int) value 
 	a := action{verb: &kernel.Pass{Verb: verb, Quantity: quantity, Inward: inward}, target: target, amounts: c.args[i : i+1], gives: kernel.Moved}
 	switch {
 	case target.kind == nothing:
-		a.own = true
+		a.own, a.shareable = true, true
 	case target.realm == c.actor.realm:
 		a.contest = kernel.ForBoth
 	case inward:

@@ -77,7 +77,7 @@ func (c *Call) Run(x *Exec, sel []int32) {
 		return
 	}
 	if c.Alone {
-		x.each(sel, (*alone)(c), nil, !x.inTurns && (c.Shareable || pass != nil && c.Target == nil))
+		x.each(sel, (*alone)(c), nil, c.Shareable && !x.inTurns)
 	} else {
 		t := c.turn(x, sel, consecutive(sel))
 		x.each(sel, c, t, true)

@@ -3,6 +3,7 @@ package kernel
 import (
 	"slices"
 
+	"github.com/picoworld/picoworld/alife/internal/pages"
 	"github.com/picoworld/picoworld/alife/internal/state"
 	"github.com/picoworld/picoworld/internal/source"
 )
@@ -33,7 +34,7 @@ func provide[T state.Scalar](columns [][]T, count, rows int) [][]T {
 		columns = append(columns, nil)
 	}
 	for i := range count {
-		columns[i] = state.Sized(columns[i], rows)
+		columns[i] = pages.Sized(columns[i], rows)
 	}
 	return columns
 }
@@ -61,7 +62,7 @@ func (x *Exec) enter(r *Routine) context {
 	}
 	for i := range l.sets[:r.Locals.Sets] {
 		k := &l.sets[i]
-		k.from, k.to = state.Sized(k.from, rows), state.Sized(k.to, rows)
+		k.from, k.to = pages.Sized(k.from, rows), pages.Sized(k.to, rows)
 	}
 	x.at, x.realm, x.herds, x.locals = &r.At, r.Realm, r.Types, l
 	x.depth++

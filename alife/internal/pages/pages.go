@@ -23,3 +23,12 @@ func Make[T any](n int) []T {
 	}
 	return s
 }
+
+// Sized returns s with length n, in its own memory if that is large enough.
+// The contents are unspecified.
+func Sized[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return Make[T](n + n/8)[:n]
+	}
+	return s[:n]
+}

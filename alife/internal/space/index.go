@@ -34,14 +34,6 @@ type stray struct {
 	row, next int32
 }
 
-// sized returns s with length n, in its own memory if that is large enough.
-func sized[T int32 | point](s []T, n int) []T {
-	if n > cap(s) {
-		return pages.Make[T](n + n/4)[:n]
-	}
-	return s[:n]
-}
-
 // Build indexes rows, which are in rising order, at the given coordinates, for
 // queries of about the given radius.
 func (ix *Index) Build(g *Grid, rows []int32, xs, ys []float64, radius float64) {
@@ -53,10 +45,10 @@ func (ix *Index) Build(g *Grid, rows []int32, xs, ys []float64, radius float64) 
 	for axis, n := range ix.count {
 		ix.across[axis] = float64(n) / ix.size[axis]
 	}
-	ix.start = sized(ix.start, int(ix.count[0]*ix.count[1])+2)
-	ix.points, ix.rows, ix.buckets = sized(ix.points, len(rows)), sized(ix.rows, len(rows)), sized(ix.buckets, len(rows))
+	ix.start = pages.Sized(ix.start, int(ix.count[0]*ix.count[1])+2)
+	ix.points, ix.rows, ix.buckets = pages.Sized(ix.points, len(rows)), pages.Sized(ix.rows, len(rows)), pages.Sized(ix.buckets, len(rows))
 	if ix.place = ix.place[:0]; len(rows) > 0 {
-		ix.place = sized(ix.place, int(rows[len(rows)-1])+1)
+		ix.place = pages.Sized(ix.place, int(rows[len(rows)-1])+1)
 	}
 	start := ix.start
 	clear(start)
@@ -106,7 +98,7 @@ func (ix *Index) Move(row int32, x, y float64) {
 		return
 	}
 	if old.x = math.NaN(); len(ix.chain) == 0 {
-		ix.chain = sized(ix.chain, len(ix.start))
+		ix.chain = pages.Sized(ix.chain, len(ix.start))
 		clear(ix.chain)
 	}
 	b := ix.bucket(x, y)

@@ -28,7 +28,7 @@ func (p *Pools) Reset(g *Grid, rows, cells []int32) {
 		p.first[cell] = 0
 	}
 	if p.Size, p.used = len(rows), p.used[:0]; len(rows) > 0 {
-		p.Next = sized(p.Next, int(rows[len(rows)-1])+1)
+		p.Next = pages.Sized(p.Next, int(rows[len(rows)-1])+1)
 	}
 	for i := 0; 32*len(rows) < len(p.first) && i < len(rows); i++ {
 		p.used = append(p.used, cells[rows[i]])

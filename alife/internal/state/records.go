@@ -1,5 +1,7 @@
 package state
 
+import "github.com/picoworld/picoworld/alife/internal/pages"
+
 // Records is what the recorders have gathered since their last rows. It has no
 // bearing on the run.
 type Records struct {
@@ -36,11 +38,11 @@ type Event struct {
 func (w *World) resetRecords() {
 	w.Records = Records{Moved: w.Moved[:0], Toll: w.Toll[:0], Log: w.Log[:0]}
 	if w.Flows {
-		w.Moved = Sized(w.Moved, int(Verbs)*w.Parties()*w.Parties())
+		w.Moved = pages.Sized(w.Moved, int(Verbs)*w.Parties()*w.Parties())
 		clear(w.Moved)
 	}
 	if w.Deaths {
-		w.Toll = Sized(w.Toll, len(w.Types)*len(w.Causes))
+		w.Toll = pages.Sized(w.Toll, len(w.Types)*len(w.Causes))
 		clear(w.Toll)
 	}
 }

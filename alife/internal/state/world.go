@@ -221,15 +221,6 @@ type Scalar interface {
 	~uint8 | ~int32 | ~int64 | ~uint64 | ~float64 | *genome.Genotype | *Bonds
 }
 
-// Sized returns s with length n, in its own memory if that is large enough.
-// The contents are unspecified.
-func Sized[T Scalar](s []T, n int) []T {
-	if n > cap(s) {
-		return pages.Make[T](n + n/8)[:n]
-	}
-	return s[:n]
-}
-
 // Living yields the row of every entity, between rules, type by type.
 func (w *World) Living(yield func(row int32) bool) {
 	for _, h := range w.Herds {
