@@ -60,6 +60,7 @@ type Program struct {
 	prepared compile.Options
 	compiled *compile.Program
 	fields   func() [2][]string // see listFields
+	ask      func(bytes int64)  // see Metered
 }
 
 // Compile returns the model's program for some options. An error is an [*Error].
@@ -111,6 +112,15 @@ func (p Program) compile(lessons compile.Lessons) (*Program, error) {
 	}
 	p.fields = sync.OnceValue(p.listFields)
 	return &p, nil
+}
+
+// Metered returns the program with worlds that call ask before they grow, with
+// about how many bytes they will then hold. To make a world wait, ask blocks.
+// If it panics, the world must be discarded.
+func (p *Program) Metered(ask func(bytes int64)) *Program {
+	metered := *p
+	metered.ask = ask
+	return &metered
 }
 
 // Model returns the model that the program was compiled from.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/picoworld/picoworld/alife/internal/compile"
 	"github.com/picoworld/picoworld/alife/internal/kernel"
+	"github.com/picoworld/picoworld/alife/internal/pages"
 	"github.com/picoworld/picoworld/alife/internal/state"
 )
 
@@ -20,7 +21,11 @@ type World struct {
 }
 
 func (p *Program) emptyWorld() *World {
+	meter, layout := pages.Meter{Ask: p.ask}, p.compiled.Plan.Layout
+	const indexes = 2 // about as many columns as the cells' indexes and locals come to
+	meter.Cover(&meter.Ground, layout.Grid.Cells(), 8*(len(layout.Columns[state.Ground])+len(layout.Quantities)+indexes))
 	exec := kernel.NewExec(p.compiled.Plan, p.options.Batch, p.options.Threads)
+	exec.World.Meter = meter
 	return &World{program: p, exec: exec, state: exec.World, values: make([]float64, max(len(p.compiled.Measures), 1))}
 }
 

@@ -108,10 +108,13 @@ func (a *Assay) Compete(ctx context.Context, side, rival []results.Founders) (Fi
 	group.SetLimit(cmp.Or(a.Workers, runtime.GOMAXPROCS(0)))
 	for i := range bouts {
 		group.Go(func() error {
-			return panics.AsError(func() (err error) {
-				bouts[i], err = a.bout(ctx, [2][]results.Founders{side, rival}, each, i)
+			t := newTenant(ctx, copies)
+			defer t.Release()
+			err := panics.AsError(func() (err error) {
+				bouts[i], err = a.bout(t, [2][]results.Founders{side, rival}, each, i)
 				return err
 			})
+			return cmp.Or(t.evicted, err)
 		})
 	}
 	if err := group.Wait(); err != nil {
@@ -126,7 +129,7 @@ type bout struct {
 	extinct               bool
 }
 
-func (a *Assay) bout(ctx context.Context, sides [2][]results.Founders, each, replicate int) (bout, error) {
+func (a *Assay) bout(t *tenant, sides [2][]results.Founders, each, replicate int) (bout, error) {
 	seed := deriveSeed(a.Seed, []string{"assay"}, replicate)
 	// The sides alternate, and take turns to go first, since a model may place founders by their index.
 	sideOf := func(founder int) int { return (founder + replicate) % 2 }
@@ -139,13 +142,13 @@ func (a *Assay) bout(ctx context.Context, sides [2][]results.Founders, each, rep
 	if err != nil {
 		return bout{}, err
 	}
-	world, err := program.NewWorld(seed)
+	world, err := t.house(program).NewWorld(seed)
 	if err != nil {
 		return bout{}, err
 	}
 	var alive [2]float64
 	for world.Tick() < a.Ticks {
-		if err := cmp.Or(world.Step(), ctx.Err()); err != nil {
+		if err := cmp.Or(world.Step(), t.ctx.Err()); err != nil {
 			return bout{}, fmt.Errorf("replicate %d of the assay: %w", replicate, err)
 		}
 		alive = [2]float64{}

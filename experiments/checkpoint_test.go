@@ -24,7 +24,7 @@ func breakOff(t *testing.T, dir string, e *Experiment, at int) {
 	must(t, err)
 	j, err := p.job(0, 1)
 	must(t, err)
-	w := &worker{simulator: p.newSimulator(), spool: claim.Spool(0)}
+	w := &worker{simulator: p.newSimulator(t.Context()), spool: claim.Spool(0)}
 	killed := errors.New("killed")
 	o, err := w.simulator.play(j, nil, func(tick int, _ bool) error {
 		switch tick {

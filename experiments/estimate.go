@@ -113,7 +113,7 @@ func (p *Plan) try(ctx context.Context, jobs iter.Seq[job]) (seconds, bytes floa
 	for _, schema := range p.schemas[1:] {
 		writers = append(writers, results.NewWriter(&written, schema))
 	}
-	s, l := p.newSimulator(), new(labeller)
+	s, l := p.newSimulator(ctx), new(labeller)
 	var runs, tried, whole float64 // the last two count ticks
 	for j := range jobs {
 		trial, cancel := context.WithTimeout(ctx, trialTime)
@@ -129,7 +129,7 @@ func (p *Plan) try(ctx context.Context, jobs iter.Seq[job]) (seconds, bytes floa
 		if err == nil && o.status != results.Failed && slices.Contains(p.e.Record, store.Checkpoints) {
 			err = s.world.Save(&saved)
 		}
-		if err != nil {
+		if s.release(); err != nil {
 			return 0, 0, err
 		}
 	}

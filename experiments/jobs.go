@@ -93,6 +93,16 @@ func (j job) seed() uint64 {
 	}
 }
 
+// world makes the run's world: the saved one if there is one, or else that of its first tick.
+func (j job) world(program *alife.Program, saved *alife.Checkpoint) (*alife.World, error) {
+	if saved != nil {
+		return program.Restore(saved, j.seed())
+	} else if start := j.plan.e.start; start != nil {
+		return program.Restore(start.Checkpoint, j.seed())
+	}
+	return program.NewWorld(j.seed())
+}
+
 // deriveSeed returns a number below 2^53.
 func deriveSeed(seed uint64, labels []string, replicate int) uint64 {
 	text := binary.BigEndian.AppendUint64(make([]byte, 0, 128), seed)

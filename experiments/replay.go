@@ -45,12 +45,12 @@ func (p *Plan) World(run int) (*alife.Program, *alife.World, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	s := p.newSimulator()
-	if err := s.begin(j, nil); err != nil {
+	program, err := j.program()
+	if err != nil {
 		return nil, nil, err
 	}
-	program, err := j.program()
-	return program, s.world, err
+	world, err := j.world(program, nil)
+	return program, world, err
 }
 
 // Reopen is Plan.World for a run of a folder, able to record further tables.

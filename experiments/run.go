@@ -189,8 +189,10 @@ func (s *sweep) run(ctx context.Context, dir string) error {
 func (s *sweep) runPool(ctx context.Context, workers int) error {
 	group, working := errgroup.WithContext(ctx)
 	defer context.AfterFunc(working, func() { s.pulse.Add(1) })()
+	waiting := sync.OnceFunc(func() { s.Notice("these runs are too large for memory to hold them all at once, so they take turns") })
 	for range workers {
-		s.workers = append(s.workers, &worker{sweep: s, simulator: s.plan.newSimulator()})
+		w := &worker{sweep: s, simulator: s.plan.newSimulator(working)}
+		s.workers, w.simulator.tenant.Waiting = append(s.workers, w), waiting
 	}
 	s.report()
 	var busy sync.WaitGroup

@@ -171,8 +171,8 @@ func TestAPanicFailsOnlyItsRun(t *testing.T) {
 	p := plan(t, load(t, small+"replicates: 2"))
 	jobs := slices.Collect(p.jobs(func(int) bool { return true }, 1))
 	nothing := func(int, bool) error { return nil }
-	want, _ := p.newSimulator().play(jobs[1], nil, nothing)
-	s := p.newSimulator()
+	want, _ := p.newSimulator(t.Context()).play(jobs[1], nil, nothing)
+	s := p.newSimulator(t.Context())
 	o, err := s.play(jobs[0], nil, func(tick int, _ bool) error {
 		if tick == 3 {
 			s.rows[0].Int(4) // as if in the middle of a row

@@ -1,6 +1,7 @@
 package experiments
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/picoworld/picoworld/alife"
@@ -12,6 +13,7 @@ import (
 // simulator does runs one after another, reusing its world and its rows.
 type simulator struct {
 	plan      *Plan
+	tenant    *tenant
 	tables    []string
 	intervals []int
 	rows      []*table.Rows // of tables, since the last clear
@@ -21,12 +23,28 @@ type simulator struct {
 	variant *variant // whose program made world
 }
 
-func (p *Plan) newSimulator() *simulator {
-	s := &simulator{plan: p, tables: p.manifest.Tables[1:]}
-	for i, name := range s.tables {
-		s.intervals, s.rows = append(s.intervals, p.interval(name)), append(s.rows, table.New(p.schemas[i+1][1:]))
+func (p *Plan) newSimulator(ctx context.Context) *simulator {
+	s := &simulator{plan: p, tenant: newTenant(ctx, p.weight()), tables: p.manifest.Tables[1:]}
+	for _, name := range s.tables {
+		s.intervals = append(s.intervals, p.interval(name))
 	}
+	s.empty()
 	return s
+}
+
+func (s *simulator) empty() {
+	s.world, s.variant, s.rows, s.tenant.bytes = nil, nil, nil, 0
+	for _, schema := range s.plan.schemas[1:] {
+		s.rows = append(s.rows, table.New(schema[1:]))
+	}
+}
+
+// release follows each run. A large world is not kept for the next: others may be waiting for its memory.
+func (s *simulator) release() {
+	if s.tenant.Large() {
+		s.empty()
+		s.tenant.Release()
+	}
 }
 
 func (s *simulator) clear() {
@@ -38,13 +56,13 @@ func (s *simulator) clear() {
 
 // play does a run, from the start or from a world that it saved earlier. After
 // recording each tick it calls after, which may take and clear the rows unless
-// the tick is the last. An error from after abandons the run and is returned;
-// a fault or panic in the model is an outcome.
+// the tick is the last. An error from after abandons the run and is returned,
+// as is the end of a wait for memory; a fault or panic in the model is an outcome.
 func (s *simulator) play(j job, saved *alife.Checkpoint, after func(tick int, last bool) error) (o outcome, abandoned error) {
 	o = outcome{job: j, ticks: s.plan.firstTick()}
 	s.clear()
 	err := panics.AsError(func() error {
-		err := s.begin(j, saved)
+		err := cmp.Or(s.begin(j, saved), s.tenant.holdExtra(0))
 		for first := saved == nil; err == nil; first = false {
 			if o.ticks = s.world.Tick(); !first {
 				o.ticks++
@@ -65,7 +83,9 @@ func (s *simulator) play(j job, saved *alife.Checkpoint, after func(tick int, la
 		}
 		return err
 	})
-	if err != nil {
+	if s.tenant.evicted != nil {
+		return o, s.tenant.evicted
+	} else if err != nil {
 		o.status, o.failure = results.Failed, err.Error()
 		s.variant = nil // the world may be in any state
 		for _, rows := range s.rows {
@@ -82,18 +102,11 @@ func (s *simulator) begin(j job, saved *alife.Checkpoint) error {
 	if err != nil {
 		return err
 	}
-	if saved == nil && s.plan.e.start != nil {
-		saved = s.plan.e.start.Checkpoint
-	}
-	if saved == nil && s.variant == j.variant && !s.plan.e.profile { // a world's profile covers all its runs
+	if saved == nil && s.plan.e.start == nil && s.variant == j.variant && !s.plan.e.profile { // a world's profile covers all its runs
 		return s.world.Reset(j.seed())
 	}
 	s.world, s.variant = nil, j.variant // the old world may be freed while the new one is made
-	if saved != nil {
-		s.world, err = program.Restore(saved, j.seed())
-	} else {
-		s.world, err = program.NewWorld(j.seed())
-	}
+	s.world, err = j.world(s.tenant.house(program), saved)
 	return err
 }
 

@@ -43,6 +43,16 @@ func (p *Plan) interval(name string) int {
 	return p.e.Every
 }
 
+// weight returns how many times the memory of its world a run takes.
+func (p *Plan) weight() int64 {
+	for _, name := range []string{"individuals", "frames", "cells", "events", "phylogeny", store.Checkpoints} {
+		if slices.Contains(p.e.Record, name) {
+			return copies
+		}
+	}
+	return 1
+}
+
 // recorded lists the tables that worlds fill: all but runs.
 func (p *Plan) recorded() []string {
 	return slices.DeleteFunc(slices.Clone(p.e.Record), func(name string) bool { return name == store.Checkpoints })

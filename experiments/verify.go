@@ -179,7 +179,9 @@ func (v *verifier) readEnds(rows *table.Rows) {
 
 func (v *verifier) redo(ctx context.Context, j job) error {
 	prints := make([]fingerprint, len(v.plan.schemas))
-	o, err := v.plan.newSimulator().stream(ctx, j, func(i int, rows *table.Rows) error {
+	s := v.plan.newSimulator(ctx)
+	defer s.release()
+	o, err := s.stream(ctx, j, func(i int, rows *table.Rows) error {
 		prints[i+1].add(rows.Columns, 0, rows.Len())
 		return nil
 	})

@@ -47,8 +47,13 @@ func (w *worker) work(ctx context.Context) error {
 func (w *worker) do(ctx context.Context, j job) error {
 	s, e := w.sweep, &j.plan.e
 	w.spool, w.saved = s.claim.Spool(j.run), time.Now()
+	defer w.simulator.release()
+	saved, err := w.resume(ctx, j)
+	if err != nil {
+		return err
+	}
 	checkpoints := slices.Contains(e.Record, store.Checkpoints)
-	o, err := w.simulator.play(j, w.resume(j), func(tick int, last bool) error {
+	o, err := w.simulator.play(j, saved, func(tick int, last bool) error {
 		if checkpoints && (last || e.CheckpointEvery > 0 && tick%e.CheckpointEvery == 0) {
 			if err := s.claim.SaveCheckpoint(j.run, tick, w.simulator.world.Save); err != nil {
 				return err
@@ -70,22 +75,25 @@ func (w *worker) do(ctx context.Context, j job) error {
 
 // resume returns the world that an earlier process saved for this run, if any.
 // A damaged one costs only time, since the run gives the same rows from its start.
-func (w *worker) resume(j job) (saved *alife.Checkpoint) {
+func (w *worker) resume(ctx context.Context, j job) (saved *alife.Checkpoint, _ error) {
 	if !w.sweep.unfinished[j.run] {
-		return nil
+		return nil, nil
 	}
-	err := w.spool.Resume(func(in io.Reader) (err error) {
-		saved, err = alife.ReadCheckpoint(in)
+	err := w.spool.Resume(func(in io.Reader, size int64) (err error) {
+		if err = w.simulator.tenant.holdExtra(copies * size); err == nil {
+			saved, err = alife.ReadCheckpoint(in)
+		}
 		return err
 	})
-	if err != nil {
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err != nil:
 		w.sweep.Notice(fmt.Sprintf("%v; run %d starts again", err, j.run))
-		return nil
-	}
-	if saved != nil {
+	case saved != nil:
 		w.sweep.Notice(fmt.Sprintf("run %d goes on from tick %d", j.run, saved.Tick))
 	}
-	return saved
+	return saved, nil
 }
 
 // keep runs between ticks. It moves rows out of memory, saves the run when that is due, and notices the end of ctx.
@@ -104,7 +112,7 @@ func (w *worker) keep(ctx context.Context, tick int) error {
 	w.tick.Store(int64(tick))
 	ended := ctx.Err()
 	if unsaved := time.Since(w.saved); unsaved >= w.sweep.SaveEvery || ended != nil && unsaved >= worthSaving {
-		if err := w.save(); err != nil {
+		if err := w.simulator.tenant.copying(w.save); err != nil {
 			return err
 		}
 	}

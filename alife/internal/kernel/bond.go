@@ -13,6 +13,7 @@ type Link struct {
 }
 
 func (l *Link) Apply(x *Exec, t *Turn) {
+	x.World.Cover(&x.World.Meter.Links, x.World.Links+len(t.Actors), 64) // both ends, in lists that double
 	for i, actor := range t.Actors {
 		if target := t.Targets[i]; l.Undo {
 			t.Done[i] = bit(x.World.Unlink(actor, target, l.Kind))

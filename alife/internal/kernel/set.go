@@ -221,6 +221,7 @@ const maxListed = 200_000_000
 type kept struct {
 	from, to []int32
 	rows     []int32
+	counted  int64 // by the world's Meter
 }
 
 // Keep stores a set in a local, as it is now.
@@ -267,5 +268,6 @@ func (k *kept) add(x *Exec, rows []int32) {
 	if len(k.rows)+len(rows) > maxListed {
 		x.fail(-1, "these sets together pass the limit of 200 million elements; use a smaller radius, or len, sum or pick on the set itself")
 	}
+	x.World.Cover(&k.counted, len(k.rows)+len(rows), 10) // 4 bytes, in a list that is copied as it grows
 	k.rows = append(k.rows, rows...)
 }

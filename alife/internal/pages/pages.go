@@ -1,4 +1,4 @@
-// Package pages owns the allocation of long columns.
+// Package pages owns the allocation of long columns, and the count of a world's memory.
 package pages
 
 import (

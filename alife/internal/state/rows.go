@@ -105,6 +105,7 @@ func (w *World) Extend(n int) (first int32, err error) {
 }
 
 func (w *World) relay(capacity int32, blocks []block) {
+	w.Cover(&w.Meter.Rows, int(capacity), 8*len(w.columns)+w.Overhead)
 	w.capacity = capacity
 	for _, c := range w.columns {
 		c.relay(capacity, blocks)

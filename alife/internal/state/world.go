@@ -24,6 +24,7 @@ type Table struct {
 type World struct {
 	*Layout
 	Sharing
+	pages.Meter
 	Seed   uint64
 	Stream uint64 // mixed into every draw; a fork with a new seed changes it
 	Tick   int

@@ -78,9 +78,9 @@ func (s *Spool) Save(tables []*table.Rows, save func(io.Writer) error) error {
 	})
 }
 
-// Resume passes the last saved world, if there is one, to load, and takes up
-// the rows that go with it. After an error the spool is empty.
-func (s *Spool) Resume(load func(io.Reader) error) error {
+// Resume passes the last saved world, if there is one, to load with its size,
+// and takes up the rows that go with it. After an error the spool is empty.
+func (s *Spool) Resume(load func(world io.Reader, size int64) error) error {
 	s.onDisk = true
 	file, err := os.Open(s.path("state"))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -89,12 +89,16 @@ func (s *Spool) Resume(load func(io.Reader) error) error {
 		return err
 	}
 	defer file.Close() //nolint:errcheck // only read
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
 	var saved mark
 	if err = binary.Read(file, binary.LittleEndian, &saved); err == nil {
 		err = s.check(saved)
 	}
 	if err == nil {
-		err = load(file)
+		err = load(file, info.Size())
 	}
 	if err != nil {
 		return fmt.Errorf("%s is refused: %w", file.Name(), err)
