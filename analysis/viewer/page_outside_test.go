@@ -6,6 +6,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"github.com/picoworld/picoworld/alife"
@@ -139,6 +141,63 @@ func TestOutsidePlayInspectEditSaveAndReload(t *testing.T) {
 	must(0, os.WriteFile(subject.File, []byte(strings.Replace(pond, "pond", "lake", 1)), 0o666))
 	b.await("#summary", "lake")
 	b.await("#types", "44")
+}
+
+// pointAt moves the mouse to a place in the window, and returns what the page says is there.
+func (b browser) pointAt(x, y float64) string {
+	b.do(chromedp.MouseEvent(chromedp.MouseMoved, x+1, y), chromedp.MouseEvent(chromedp.MouseMoved, x, y))
+	b.painted()
+	return b.text("#pointer")
+}
+
+// painted waits for the page to draw, and returns the map's picture.
+func (b browser) painted() string {
+	return must(chromedp.Run(b.ctx, chromedp.Evaluate[string](`import('./map.js').then(m => m.paint()).then(() => document.querySelector('#canvas').toDataURL())`, chromedp.EvalAwaitPromise)))
+}
+
+func TestOutsidePanZoomAndLayers(t *testing.T) {
+	b := newBrowser(t)
+	b.open(serve(t, subjectOf(t, modelFile(t, `world: {width: 41, height: 41, layers: 2}
+ground: {mana: 1 + z}
+types: {bird: {count: 1, place: [20.5, 20.5, 0]}, mole: {count: 1, place: [20.5, 20.5, 1]}}
+`))))
+	centre := must(chromedp.Run(b.ctx, chromedp.Evaluate[[]float64](`(r => [r.x + r.width / 2, r.y + r.height / 2])(document.querySelector('#canvas').getBoundingClientRect())`)))
+	x, y := centre[0], centre[1]
+	expect := func(what string, x, y float64, want string) {
+		t.Helper()
+		if got := b.pointAt(x, y); !strings.Contains(got, want) {
+			t.Fatalf("%s, the pointer is on %q, want %q", what, got, want)
+		}
+	}
+	expect("at first", x, y, "bird #")
+	whole, aside := b.painted(), b.pointAt(x+200, y)
+
+	b.do(chromedp.MouseEvent(chromedp.MousePressed, x, y, chromedp.ButtonLeft), chromedp.MouseEvent(chromedp.MouseMoved, x-100, y+50, chromedp.ButtonLeft),
+		chromedp.MouseEvent(chromedp.MouseReleased, x-100, y+50, chromedp.ButtonLeft))
+	expect("after a drag", x-100, y+50, "bird #")
+	expect("after a drag", x+100, y+50, aside)
+	if b.painted() == whole {
+		t.Error("a drag did not move the picture")
+	}
+	b.do(chromedp.KeyEvent("f"))
+	if b.painted() != whole {
+		t.Error("F did not bring the first picture back")
+	}
+
+	b.do(chromedp.KeyEvent("+"))
+	expect("after +", x+300, y, aside)
+	b.do(chromedp.KeyEvent("-"))
+	expect("after -", x+200, y, aside)
+	b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseWheel, x+200, y, func(p *input.DispatchMouseEventParams) { p.DeltaX, p.DeltaY = 1, -math.Ln2/0.002 }))
+	expect("after scrolling to twice the size", x+200, y, aside)
+	expect("after scrolling to twice the size", x-200, y, "bird #")
+
+	b.click("#fit")
+	b.choose("#layer", "1")
+	for start := time.Now(); b.painted() == whole && time.Since(start) < 20*time.Second; {
+	}
+	expect("in the lower layer", x, y, "mole #")
+	expect("in the lower layer", x, y, "cell (20, 20): 2")
 }
 
 func TestOutsideEveryBuiltInModelIsShown(t *testing.T) {

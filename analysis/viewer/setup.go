@@ -77,8 +77,8 @@ func (p *player) restart(r restartRequest) (none struct{}, err error) {
 	return none, p.start(p.base, c)
 }
 
-// load reads the subject and starts it. A parameter keeps the value that the
-// page gave it, unless the file has since changed or removed it.
+// load reads the subject and starts it. The seed or a parameter keeps the value
+// that the page gave it, unless the file has since changed or removed it.
 func (p *player) load(ctx context.Context) error {
 	p.watch(p.subject.File)
 	e, err := p.subject.Load(ctx)
@@ -95,10 +95,14 @@ func (p *player) load(ctx context.Context) error {
 			p.watch(name)
 		}
 	}
-	c := changes{p.changes.seed, map[string]string{}}
+	c := changes{params: map[string]string{}}
+	if p.changes.seed != nil && p.base.Seed == e.Seed {
+		c.seed = p.changes.seed
+	}
 	for _, param := range e.Model.Params() {
 		text, set := p.changes.params[param.Name]
-		if set && slices.ContainsFunc(p.base.Model.Params(), func(old alife.Param) bool { return old.Name == param.Name && old.Default == param.Default }) {
+		if set && p.base.Set[param.Name] == e.Set[param.Name] &&
+			slices.ContainsFunc(p.base.Model.Params(), func(old alife.Param) bool { return old.Name == param.Name && old.Default == param.Default }) {
 			c.params[param.Name] = text
 		}
 	}

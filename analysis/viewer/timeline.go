@@ -2,6 +2,7 @@ package viewer
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"time"
 
@@ -187,6 +188,11 @@ func (t *timeline) edit(code string) error {
 	edited, err := Edit(t.world, code)
 	if err != nil {
 		return err
+	}
+	// An edit that a measure or the stop condition fails on would break every later visit to its tick.
+	_, stopErr := edited.Stopped()
+	if _, err := t.history.measure(edited); cmp.Or(err, stopErr) != nil {
+		return cmp.Or(err, stopErr)
 	}
 	tick := edited.Tick()
 	t.edits = append(slices.DeleteFunc(t.edits, func(e edit) bool { return e.Tick > tick }), edit{tick, code})
