@@ -92,6 +92,19 @@ func TestADamagedSaveIsNamedAndItsRunRedone(t *testing.T) {
 	}
 }
 
+func TestAnEmptiedFolderForgetsItsSavedRuns(t *testing.T) {
+	dir := t.TempDir()
+	breakOff(t, dir, load(t, small), 30)
+	visible, err := filepath.Glob(filepath.Join(dir, "[a-z]*"))
+	must(t, err)
+	for _, path := range visible {
+		must(t, os.RemoveAll(path))
+	}
+	other := load(t, small+"seed: 2")
+	runIn(t, dir, other, Options{})
+	sameTables(t, run(t, other, Options{}), dir)
+}
+
 func TestAnInterruptionKeepsFinishedRuns(t *testing.T) {
 	e, dir := load(t, small+"replicates: 1e6"), t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
@@ -139,6 +152,11 @@ func TestForks(t *testing.T) {
 			t.Errorf("%s does not replay: %s", text, verify(t, dir, runs))
 		}
 	}
+	for seed := range digests(t, run(t, load(t, from+"seed: 1\nreplicates: 2"), Options{})) {
+		if digests(t, straight)[seed] != "" {
+			t.Error("a fork with new seeds repeats the saved run's own future")
+		}
+	}
 	_, err := load(t, from+"replicates: 2").Plan()
 	wantRefusal(t, err, "give a seed")
 	_, err = load(t, from+"interventions: {at: 13, for: wolf, do: die()}").Plan()
@@ -160,6 +178,10 @@ func TestAForkKeepsTheCheckpointsOptions(t *testing.T) {
 		must(t, err)
 		if fork.Ticks = 20; !maps.Equal(digests(t, run(t, fork, Options{})), digests(t, dir)) {
 			t.Errorf("the fork of %+v went another way", e.Settings)
+		}
+		if fork.Neutral = true; fork.TwinsOnly {
+			_, err = fork.Plan()
+			wantRefusal(t, err, "a neutral twin already")
 		}
 	}
 }

@@ -35,6 +35,12 @@ func (p *Plan) prepare(ctx context.Context, dir string) (*Plan, error) {
 		if merged, grows, err = p.within(dir); err != nil || !grows {
 			return err
 		}
+		if len(merged.manifest.Earlier) == 0 {
+			// Emptying a folder with rm DIR/* leaves the saved runs of its last experiment.
+			if err := store.DropUnfinished(dir); err != nil {
+				return err
+			}
+		}
 		staged := filepath.Join(dir, store.Work, "manifest.tmp")
 		if p.e.start != nil {
 			write := func(out io.Writer) error { _, err := out.Write(p.e.start.data); return err }

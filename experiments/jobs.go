@@ -55,6 +55,9 @@ func (p *Plan) newVariant(points *design.Points, index int, control bool, thread
 		options := v.options()
 		options.Threads = threads
 		program, err := p.e.Model.Compile(options)
+		if err == nil {
+			err = p.fits(program)
+		}
 		if err != nil && len(v.varied) > 0 {
 			err = fmt.Errorf("%w\n(with %s)", err, strings.Join(v.varied, ", "))
 		}
@@ -81,16 +84,21 @@ func (v *variant) options() alife.Options {
 // seed depends on nothing but the experiment's seed, the varied values and the
 // replicate, so a run keeps it however the plan grows or is ordered.
 func (j job) seed() uint64 {
-	switch e := &j.plan.e; {
+	e, labels := &j.plan.e, j.varied
+	switch {
 	case e.Fork != nil && !e.Fork.NewSeeds:
 		return e.start.Seed
 	case e.Single:
 		return e.Seed
 	case e.Paired:
-		return deriveSeed(e.Seed, nil, j.replicate)
-	default:
-		return deriveSeed(e.Seed, j.varied, j.replicate)
+		labels = nil
 	}
+	seed := deriveSeed(e.Seed, labels, j.replicate)
+	if e.Fork != nil && seed == e.start.Seed {
+		// The saved run's own sweep had this seed too, and its future would be no fresh sample.
+		return deriveSeed(seed, []string{"fork"}, j.replicate)
+	}
+	return seed
 }
 
 // world makes the run's world: the saved one if there is one, or else that of its first tick.

@@ -125,6 +125,8 @@ func (p *Plan) checkOptions() error {
 		return fmt.Errorf("a fork starts with the checkpoint's population, so it takes no founders")
 	case e.Fork != nil && !e.Fork.NewSeeds && e.Replicates > 1:
 		return fmt.Errorf("replicates of a fork would all continue the checkpoint alike: give a seed to draw new ones")
+	case e.Neutral && e.TwinsOnly:
+		return fmt.Errorf("the run that this starts from is a neutral twin already, so it has no twin of its own: remove control")
 	case e.Single && (e.Replicates > 1 || len(e.Design.Factors) > 0):
 		return fmt.Errorf("this is a single run, which takes no replicates or varied parameters: sweep the model into another folder")
 	}

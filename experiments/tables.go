@@ -99,6 +99,14 @@ func (p *Plan) describeTables(program *alife.Program) error {
 	return nil
 }
 
+// fits refuses a point's program if its series has other columns than the first point's.
+func (p *Plan) fits(program *alife.Program) error {
+	if p.schemas == nil || slices.Equal(program.Schema("series"), p.schemas[1][1:]) {
+		return nil
+	}
+	return refuse("this point's series has other columns than the first point's, as when a module's size varies: sweep each size into a folder of its own")
+}
+
 // outcome is how a run ended.
 type outcome struct {
 	job
@@ -109,11 +117,11 @@ type outcome struct {
 	finalFloats []float64
 }
 
-// appendTo adds the outcome as a row of runs.
-func (o *outcome) appendTo(runs *table.Rows) {
-	runs.Int(int64(o.run)).Int(int64(o.point)).Int(int64(o.replicate)).Bool(o.control).Int(int64(o.seed()))
-	for _, q := range o.plan.params {
-		switch v := o.values[q.Name]; v.Kind {
+// appendPlanned starts a row of runs with what the plan decides: the columns before status.
+func (j job) appendPlanned(runs *table.Rows) {
+	runs.Int(int64(j.run)).Int(int64(j.point)).Int(int64(j.replicate)).Bool(j.control).Int(int64(j.seed()))
+	for _, q := range j.plan.params {
+		switch v := j.values[q.Name]; v.Kind {
 		case alife.Number:
 			runs.Float(v.Number)
 		case alife.Bool:
@@ -122,6 +130,11 @@ func (o *outcome) appendTo(runs *table.Rows) {
 			runs.Text(v.Text)
 		}
 	}
+}
+
+// appendTo adds the outcome as a row of runs.
+func (o *outcome) appendTo(runs *table.Rows) {
+	o.appendPlanned(runs)
 	runs.Text(o.status).Text(o.failure).Int(int64(o.ticks)).Text(o.digest)
 	ints, floats := o.finalInts, o.finalFloats
 	for _, f := range o.plan.schemas[0][o.plan.schemas[0].Index("digest")+1:] {

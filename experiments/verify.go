@@ -30,9 +30,9 @@ type Verdict struct {
 }
 
 // Verify reads every table and checkpoint of a folder. It checks that parts
-// agree, that each run has the plan's seed, and that its series has the right
-// ticks and a ledger that balances. It then redoes up to sample runs, spread
-// over the folder, and compares their digests and all their rows.
+// agree, that each run has the plan's seed and parameters, and that its series
+// has the right ticks and a ledger that balances. It then redoes up to sample
+// runs, spread over the folder, and compares their digests and all their rows.
 func Verify(ctx context.Context, dir string, sample int) (*Verdict, error) {
 	if _, err := results.ReadManifest(dir); err != nil {
 		return nil, refusal(err)
@@ -57,13 +57,7 @@ func Verify(ctx context.Context, dir string, sample int) (*Verdict, error) {
 		v.Redone = nil
 		return &v.Verdict, ctx.Err()
 	}
-	for j := range p.jobs(folder.Committed, 1) {
-		if e := v.ends[int64(j.run)]; e.seed != int64(j.seed()) {
-			v.problem("run %d has seed %d, and the manifest gives it %d", j.run, e.seed, j.seed())
-		} else if !e.seen && !e.failed {
-			v.problem("run %d has no rows in series", j.run)
-		}
-	}
+	v.checkRuns()
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, j := range jobs {
@@ -81,11 +75,11 @@ type verifier struct {
 	stored map[int64][]fingerprint // of each table, for the runs to redo
 }
 
-// end is what a row of runs says of its series.
+// end is what a row of runs says.
 type end struct {
-	seed, ticks  int64
-	final        uint64
-	failed, seen bool
+	ticks                  int64
+	planned, final         uint64 // hashes of the columns before status, and after digest
+	finished, failed, seen bool
 }
 
 func (v *verifier) problem(format string, args ...any) {
@@ -170,10 +164,29 @@ func comparedColumns(rows *table.Rows) []table.Column {
 }
 
 func (v *verifier) readEnds(rows *table.Rows) {
-	seeds, ticks, status := rows.Column("seed").Ints, rows.Column("ticks").Ints, rows.Column("status").Texts
-	finals := rows.Columns[v.plan.schemas[0].Index("digest")+1:]
+	ticks, status := rows.Column("ticks").Ints, rows.Column("status").Texts
+	planned, finals := rows.Columns[:v.plan.schemas[0].Index("status")], rows.Columns[v.plan.schemas[0].Index("digest")+1:]
 	for i, run := range rows.Columns[0].Ints {
-		v.ends[run] = end{seed: seeds[i], ticks: ticks[i], final: hashRow(0, finals, i), failed: status[i] == results.Failed}
+		v.ends[run] = end{ticks: ticks[i], planned: hashRow(0, planned, i), final: hashRow(0, finals, i),
+			finished: status[i] == results.Finished, failed: status[i] == results.Failed}
+	}
+}
+
+// checkRuns compares each run with the plan, which finds parts from another experiment's folder.
+func (v *verifier) checkRuns() {
+	schema := v.plan.schemas[0]
+	planned := table.New(schema[:schema.Index("status")])
+	for j := range v.plan.jobs(v.folder.Committed, 1) {
+		planned.Truncate(0)
+		j.appendPlanned(planned)
+		switch e := v.ends[int64(j.run)]; {
+		case e.planned != hashRow(0, planned.Columns, 0):
+			v.problem("run %d has another point, seed or parameter value than the manifest gives it: is its part from another experiment?", j.run)
+		case e.finished && e.ticks != int64(v.plan.e.Ticks):
+			v.problem("run %d finished at tick %d, and the manifest's runs finish at tick %d", j.run, e.ticks, v.plan.e.Ticks)
+		case !e.seen && !e.failed:
+			v.problem("run %d has no rows in series", j.run)
+		}
 	}
 }
 

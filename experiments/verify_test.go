@@ -41,6 +41,7 @@ func TestVerifyFindsPlantedFaults(t *testing.T) {
 		"differs in flows":              edit("flows", func(r *table.Rows) { r.Column("amount").Ints[7]++ }),
 		"differs in runs":               edit("runs", func(r *table.Rows) { r.Column("digest").Texts[0] = "0" }),
 		"the manifest gives it":         edit("runs", func(r *table.Rows) { r.Column("seed").Ints[0]++ }),
+		"another experiment":            edit("runs", func(r *table.Rows) { r.Column("regrowth").Floats[1]++ }),
 		"not in runs":                   edit("runs", func(r *table.Rows) { r.Truncate(1) }),
 		series + " is missing":          func(dir string) { must(t, os.Remove(filepath.Join(dir, series))) },
 		series + " is damaged":          func(dir string) { must(t, os.Truncate(filepath.Join(dir, series), 500)) },
@@ -50,6 +51,17 @@ func TestVerifyFindsPlantedFaults(t *testing.T) {
 		if plant(dir); !strings.Contains(verify(t, dir, 2), want) {
 			t.Errorf("found %q, want %q", verify(t, dir, 2), want)
 		}
+	}
+}
+
+func TestVerifyFindsAShardOfLongerRuns(t *testing.T) {
+	const text = small + "replicates: 2\nticks: "
+	dir, other := run(t, load(t, text+"5"), Options{Shard: Shard{1, 2}}), run(t, load(t, text+"6"), Options{Shard: Shard{2, 2}})
+	for _, name := range []string{"runs", "series"} {
+		must(t, os.CopyFS(filepath.Join(dir, name), os.DirFS(filepath.Join(other, name))))
+	}
+	if problems := verify(t, dir, 0); !strings.Contains(problems, "run 1 finished at tick 6") {
+		t.Errorf("found %q", problems)
 	}
 }
 

@@ -211,6 +211,9 @@ func (c *Claim) Unfinished() (map[int]bool, error) {
 	return runs, nil
 }
 
+// DropUnfinished removes every Spool of a folder.
+func DropUnfinished(dir string) error { return os.RemoveAll(filepath.Join(dir, Work, spools)) }
+
 // Checkpoints is the sub-folder of the checkpoints that an experiment asks for.
 const Checkpoints = "checkpoints"
 
