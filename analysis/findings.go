@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"math"
@@ -12,15 +11,6 @@ import (
 	"github.com/picoworld/picoworld/analysis/internal/chart"
 	"github.com/picoworld/picoworld/experiments/results"
 )
-
-// Findings writes a small table of what a results folder varied and what that changed.
-func Findings(dir string, w io.Writer) error {
-	s, err := Open(context.Background(), dir, DefaultWindow)
-	if err != nil {
-		return err
-	}
-	return s.WriteFindings(w)
-}
 
 // WriteFindings writes a small table of what varied and what that changed.
 func (s *Study) WriteFindings(w io.Writer) error {

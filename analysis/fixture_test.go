@@ -11,6 +11,7 @@ import (
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/analysis"
 	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/part"
 )
 
 // fixture writes a results folder whose right answers are known, without the engine.
@@ -130,7 +131,7 @@ func (f fixture) write(t testing.TB) string {
 				for _, c := range rows.Columns {
 					fields = append(fields, c.Field)
 				}
-				out := results.NewWriter(w, fields)
+				out := part.NewWriter(w, fields)
 				check(t, out.Write(rows))
 				return out.Close()
 			}}))

@@ -3,16 +3,15 @@ package analysis
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/internal/books"
 )
 
 // ledger is the recount of one conserved quantity from series alone.
 type ledger struct {
-	quantity string
-	columns  [4]int // entities, ground, in, out
-	held     int64  // at the previous row
+	books.Book
+	held int64 // at the previous row
 
 	checked, breaches int
 	breachRun         int // the first breach
@@ -23,30 +22,9 @@ type ledger struct {
 
 const millionths = 1e6
 
-func findLedgers(columns []string) []*ledger {
-	var ledgers []*ledger
-	for _, name := range columns {
-		prefix, ok := strings.CutSuffix(name, "_entities")
-		if !ok || !strings.HasPrefix(name, "ledger_") {
-			continue
-		}
-		l := &ledger{quantity: "mana"}
-		if quantity, ok := strings.CutPrefix(prefix, "ledger_"); ok {
-			l.quantity = quantity
-		}
-		for i, suffix := range []string{"_entities", "_ground", "_in", "_out"} {
-			l.columns[i] = slices.Index(columns, prefix+suffix)
-		}
-		if !slices.Contains(l.columns[:], -1) {
-			ledgers = append(ledgers, l)
-		}
-	}
-	return ledgers
-}
-
 func (l *ledger) check(st stretch, ticks []int64, run int, opens bool) {
-	entities, ground := st.Columns[l.columns[0]].Ints, st.Columns[l.columns[1]].Ints
-	in, out := st.Columns[l.columns[2]].Ints, st.Columns[l.columns[3]].Ints
+	entities, ground := st.Columns[l.Entities].Ints, st.Columns[l.Ground].Ints
+	in, out := st.Columns[l.In].Ints, st.Columns[l.Out].Ints
 	for i := st.from; i < st.to; i++ {
 		held := entities[i] + ground[i]
 		if opens && i == st.from {
@@ -106,16 +84,15 @@ func (s *Study) readSeries() error {
 		return err
 	}
 	s.spans = map[string]*span{}
+	schema = only(schema, func(f table.Field) bool { return f.Name != "run" && f.Name != "tick" })
 	for i, f := range schema {
-		if f.Name == "run" || f.Name == "tick" {
-			continue
-		}
 		s.columns, s.spans[f.Name] = append(s.columns, f.Name), &span{first: math.NaN(), opening: math.NaN()}
 		if f.Kind == table.Int && i < schema.Index("births") {
 			s.heads = append(s.heads, f.Name)
 		}
 	}
-	s.values, s.extinct, s.ledgers = map[string][]float64{}, map[string][]float64{}, findLedgers(s.columns)
+	s.values, s.extinct = map[string][]float64{}, map[string][]float64{}
+	s.ledgers = each(books.Find(schema), func(b books.Book) *ledger { return &ledger{Book: b} })
 	for _, name := range s.columns {
 		s.values["final_"+name] = nans(len(s.runs))
 	}

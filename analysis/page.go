@@ -240,12 +240,12 @@ func (s *Study) ledgerBlocks() []block {
 	b := block{Title: "The ledger balances", Table: &d, Text: "Recounted from the series table alone: in every row, what entities and the ground hold " +
 		"is what they held a row earlier, plus what came in, less what went out, to the millionth. Amounts are sums over all runs."}
 	for _, l := range s.ledgers {
-		d.Rows = append(d.Rows, append([]cell{left(l.quantity)}, each([]float64{l.start, l.in, l.out, l.end, float64(l.checked), float64(l.breaches)},
+		d.Rows = append(d.Rows, append([]cell{left(l.Quantity)}, each([]float64{l.start, l.in, l.out, l.end, float64(l.checked), float64(l.breaches)},
 			func(v float64) cell { return cell{Text: chart.Number(math.Round(v*100)/100, 13)} })...))
 		if l.breaches > 0 {
 			b.Title, b.Alarm = "The ledger does not balance", true
 			b.Text = fmt.Sprintf("In run %d, the %s held at tick %d is not that of the row before plus what came in, less what went out. "+
-				"Check the folder with “picoworld verify”.", l.breachRun, l.quantity, l.breachTick)
+				"Check the folder with “picoworld verify”.", l.breachRun, l.Quantity, l.breachTick)
 		}
 	}
 	return []block{b}

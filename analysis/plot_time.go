@@ -160,7 +160,7 @@ func (s *Study) series(req Request) (*Figure, error) {
 
 // hasMana reports whether any run ever held or moved mana.
 func (s *Study) hasMana() bool {
-	return slices.ContainsFunc(s.ledgers, func(l *ledger) bool { return l.quantity == "mana" })
+	return slices.ContainsFunc(s.ledgers, func(l *ledger) bool { return l.Quantity == "mana" })
 }
 
 func (s *Study) manaHolders(req Request) (*Figure, error) {

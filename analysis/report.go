@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"context"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -15,16 +14,6 @@ const (
 	ReportFile = "report.html"
 	PlotsDir   = "plots"
 )
-
-// Report writes report.html, and the figures that suit the folder's design into
-// plots/ as PNG, SVG and CSV. A folder may be reported on while it is being filled.
-func Report(dir string) error {
-	s, err := Open(context.Background(), dir, DefaultWindow)
-	if err != nil {
-		return err
-	}
-	return s.Report()
-}
 
 // exhibit is a figure's place in the report.
 type exhibit struct {
@@ -48,7 +37,8 @@ const (
 // attributesName names the figure of what individuals differ in, which the report leaves out if that is nothing.
 const attributesName = "attributes"
 
-// Report writes the report and its figures into the Study's folder.
+// Report writes report.html, and the figures that suit the folder's design into
+// plots/ as PNG, SVG and CSV. A folder may be reported on while it is being filled.
 func (s *Study) Report() error {
 	plan := s.planExhibits()
 	exhibits, err := inParallel(len(plan), func(i int) (e exhibit, err error) {

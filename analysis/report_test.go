@@ -58,8 +58,8 @@ func svgText(t testing.TB, svg string) string {
 // report makes a folder's report, checks every file of it, and returns the page and the figures' names.
 func report(t testing.TB, dir string) (page string, figures []string) {
 	t.Helper()
-	check(t, analysis.Report(dir))
-	check(t, analysis.Findings(dir, io.Discard))
+	check(t, open(t, dir).Report())
+	check(t, open(t, dir).WriteFindings(io.Discard))
 	page = read(t, dir, analysis.ReportFile)
 	for _, match := range regexp.MustCompile(`href="plots/([^"]*)\.png"`).FindAllStringSubmatch(page, -1) {
 		name := must(url.PathUnescape(match[1]))(t)
@@ -267,7 +267,7 @@ func BenchmarkReport(b *testing.B) {
 			f.ticks = 99
 			dir := f.write(b)
 			for b.Loop() {
-				check(b, analysis.Report(dir))
+				check(b, open(b, dir).Report())
 			}
 		})
 	}

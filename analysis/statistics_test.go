@@ -125,14 +125,14 @@ func TestFindingsSayWhatChangedAndHow(t *testing.T) {
 	f := sweep()
 	f.heads = func(r fixtureRun, _ int) int { return []int{300, 100, 400}[r.point] + r.replicate }
 	var out strings.Builder
-	check(t, analysis.Findings(f.write(t), &out))
+	check(t, open(t, f.write(t)).WriteFindings(&out))
 	wantText(t, out.String(), "cost  runs  sheep", "   1     6    103",
 		"As cost rises, sheep falls, then rises: it is highest at 2 (402) and lowest at 1 (102).", "As cost rises, grass rises")
 
 	f = sweep()
 	f.value = func(r fixtureRun, _ int) float64 { return r.noise }
 	out.Reset()
-	check(t, analysis.Findings(f.write(t), &out))
+	check(t, open(t, f.write(t)).WriteFindings(&out))
 	wantText(t, out.String(), "No outcome differs clearly with cost")
 }
 

@@ -1,9 +1,9 @@
 // Package analysis turns a results folder into findings: statistics by
 // parameter point, figures, a report, and tables for other tools.
 //
-// Report does everything that suits the folder's design. For one table or
-// figure, Open the folder as a Study. Tables are streamed, so memory grows with
-// the number of runs and not with their length.
+// Open a folder as a Study. Its Report does everything that suits the design,
+// and its other methods give one table or figure. Tables are streamed, so memory
+// grows with the number of runs and not with their length.
 //
 // The unit of every statistic is the run. A run's outcome for a series column is
 // its mean over the run's late window. Failed runs have no outcomes, and are
@@ -14,7 +14,6 @@ package analysis
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -26,7 +25,7 @@ import (
 	"github.com/picoworld/picoworld/internal/source"
 )
 
-// DefaultWindow is the late window of Report and Findings: the last quarter of each run.
+// DefaultWindow is the usual late window: the last quarter of each run.
 const DefaultWindow = 0.25
 
 // Study is a results folder with each run's outcomes worked out. It is safe for
@@ -239,64 +238,6 @@ func missingRun(f *results.Folder, n int) error {
 	return refuse("%s holds no run %d: it has %d of the runs 0 to %d", f.Dir, n, f.Len(), f.Manifest.Runs-1)
 }
 
-// need refuses a folder that lacks an optional table.
-func need(f *results.Folder, name string) error {
-	if f.Has(name) {
-		return nil
-	}
-	return refuse("%s has no %s table: run again with --record %s, or record one run with `picoworld replay`", f.Dir, name, name)
-}
-
-// stretch is some of one run's rows: from to to-1 of a batch.
-type stretch struct {
-	*table.Rows
-	place, from, to int
-}
-
-// scan streams columns of a table for the runs at the given places, or for all
-// if places is nil. The run column follows those asked for.
-func (s *Study) scan(name string, columns []string, places []int, visit func(stretch) error) error {
-	if err := need(s.folder, name); err != nil {
-		return err
-	}
-	folder, wanted := s.folder, make([]bool, len(s.runs))
-	if places != nil {
-		folder = folder.Only(each(places, func(p int) int { return s.runs[p].number }))
-	}
-	for _, p := range places {
-		wanted[p] = true
-	}
-	return folder.Scan(name, append(slices.Clone(columns), "run"), func(rows *table.Rows) error {
-		numbers := rows.Columns[len(columns)].Ints
-		for from, to := 0, 0; from < len(numbers); from = to {
-			for to < len(numbers) && numbers[to] == numbers[from] {
-				to++
-			}
-			place, ok := s.places[numbers[from]]
-			if !ok {
-				return fmt.Errorf("%s holds rows of run %d, which runs lacks: check the folder with `picoworld verify`", name, numbers[from])
-			}
-			if places == nil || wanted[place] {
-				if err := visit(stretch{rows, place, from, to}); err != nil {
-					return err
-				}
-			}
-		}
-		return s.ctx.Err()
-	})
-}
-
-// numberAt returns a cell of an Int or Float column, with NaN for null.
-func numberAt(c *table.Column, i int) float64 {
-	switch {
-	case c.Kind == table.Float:
-		return c.Floats[i]
-	case c.Ints[i] == table.NullInt:
-		return math.NaN()
-	}
-	return float64(c.Ints[i])
-}
-
 // firstTick is where every run starts.
 func (s *Study) firstTick() int64 {
 	if fork := s.manifest.Experiment.Fork; fork != nil {
@@ -323,33 +264,3 @@ func (s *Study) windowPhrase() string {
 	}
 	return "the last " + number(100*s.window) + "%"
 }
-
-func indexes(n int) []int {
-	all := make([]int, n)
-	for i := range all {
-		all[i] = i
-	}
-	return all
-}
-
-func each[From, To any](items []From, convert func(From) To) []To {
-	out := make([]To, len(items))
-	for i, item := range items {
-		out[i] = convert(item)
-	}
-	return out
-}
-
-func only[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
-}
-
-// spaced returns at most n of the items, evenly spaced from the first to the last.
-func spaced[T any](items []T, n int) []T {
-	if len(items) <= n {
-		return items
-	}
-	return each(indexes(n), func(i int) T { return items[i*(len(items)-1)/max(1, n-1)] })
-}
-
-func nans(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }

@@ -10,6 +10,7 @@ import (
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/experiments/internal/store"
 	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/part"
 )
 
 // Estimate is what Run would do.
@@ -109,9 +110,9 @@ const outcomeBytes = 4
 // try returns the mean seconds and bytes that whole runs would take.
 func (p *Plan) try(ctx context.Context, jobs iter.Seq[job]) (seconds, bytes float64, err error) {
 	var written, saved counter
-	var writers []*results.Writer
+	var writers []*part.Writer
 	for _, schema := range p.schemas[1:] {
-		writers = append(writers, results.NewWriter(&written, schema))
+		writers = append(writers, part.NewWriter(&written, schema))
 	}
 	s, l := p.newSimulator(ctx), new(labeller)
 	var runs, tried, whole float64 // the last two count ticks

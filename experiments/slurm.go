@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/shell"
 )
 
 // Slurm describes a job array with a task for each shard that lacks runs.
@@ -64,14 +65,14 @@ func (p *Plan) SlurmScript(ctx context.Context, dir string, s Slurm) (string, er
 	}
 	var flags strings.Builder
 	for _, flag := range s.Flags {
-		flags.WriteString(" " + ShellQuote(flag))
+		flags.WriteString(" " + shell.Quote(flag))
 	}
 	return fmt.Sprintf(`#!/bin/sh
 #SBATCH --array=%s%s
 
 export GOMAXPROCS="${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}"
 exec %s sweep %s --shard "$SLURM_ARRAY_TASK_ID/%d"%s
-`, array, site, ShellQuote(s.Program), ShellQuote(dir), shards, flags.String()), nil
+`, array, site, shell.Quote(s.Program), shell.Quote(dir), shards, flags.String()), nil
 }
 
 // lackingShards lists the shards that lack runs, as in 1-3,7.
@@ -99,19 +100,6 @@ func (p *Plan) lackingShards(folder *results.Folder, shards int) string {
 	return strings.Join(spans, ",")
 }
 
-// plain reports whether no shell, and not sbatch, gives any character of a word a meaning.
-func plain(word string) bool {
-	return word != "" && strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%") == ""
-}
-
-// ShellQuote returns a word as a POSIX shell must be given it.
-func ShellQuote(word string) string {
-	if plain(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
-
 // directives returns sbatch's arguments as #SBATCH lines, each starting with a line break.
 func directives(args []string) (string, error) {
 	var lines strings.Builder
@@ -124,7 +112,7 @@ func directives(args []string) (string, error) {
 		case strings.HasPrefix(arg, "-"):
 			lines.WriteString("\n#SBATCH")
 		}
-		if !plain(arg) {
+		if !shell.Plain(arg) {
 			arg = `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(arg) + `"`
 		}
 		lines.WriteString(" " + arg)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -18,7 +17,8 @@ import (
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/experiments/internal/store"
 	"github.com/picoworld/picoworld/experiments/results"
-	"github.com/picoworld/picoworld/internal/keyed"
+	"github.com/picoworld/picoworld/internal/books"
+	"github.com/picoworld/picoworld/internal/part"
 )
 
 // Verdict is what Verify found. The folder is sound if there are no Problems.
@@ -95,7 +95,7 @@ func (v *verifier) checkFiles() {
 	if n := v.folder.Repeats(); n > 0 {
 		v.problem("%d runs are in more than one part: remove the parts that were copied in", n)
 	}
-	committed, err := results.Parts(dir, "runs")
+	committed, err := part.List(dir, "runs")
 	for _, name := range v.plan.manifest.Tables[1:] {
 		stray, missing := store.Mismatches(dir, name, committed)
 		err = errors.Join(err, missing)
@@ -122,24 +122,20 @@ func (v *verifier) checkFiles() {
 
 func (v *verifier) checkTable(ctx context.Context, index int) error {
 	name, schema := v.plan.manifest.Tables[index], v.plan.schemas[index]
-	series := seriesCheck{verifier: v, run: -1}
+	series := seriesCheck{verifier: v, run: -1, books: books.Find(schema)}
 	err := v.folder.Scan(name, nil, func(rows *table.Rows) error {
 		if !slices.EqualFunc(rows.Columns, schema, func(c table.Column, f table.Field) bool { return c.Field == f }) {
 			return fmt.Errorf("a part of %s does not have the columns that its model gives", name)
 		}
 		v.Rows += rows.Len()
-		for from, runs := 0, rows.Columns[0].Ints; from < len(runs); {
-			to := from + 1
-			for to < len(runs) && runs[to] == runs[from] {
-				to++
-			}
+		runs := rows.Columns[0].Ints
+		for from, to := range part.Stretches(runs) {
 			if !v.folder.Committed(int(runs[from])) {
 				return fmt.Errorf("%s has rows of run %d, which is not in runs", name, runs[from])
 			}
 			if prints := v.stored[runs[from]]; prints != nil {
 				prints[index].add(comparedColumns(rows), from, to)
 			}
-			from = to
 		}
 		switch name {
 		case "runs":
@@ -215,92 +211,4 @@ func (v *verifier) redo(ctx context.Context, j job) error {
 			j.run, Version, o.digest, strings.Join(differing, " and "), v.folder.Manifest.Program)
 	}
 	return nil
-}
-
-// fingerprint hashes rows in order, however they are batched.
-type fingerprint uint64
-
-func (f *fingerprint) add(columns []table.Column, from, to int) {
-	for i := from; i < to; i++ {
-		*f = fingerprint(hashRow(uint64(*f), columns, i))
-	}
-}
-
-func hashRow(h uint64, columns []table.Column, row int) uint64 {
-	for i := range columns {
-		bits := uint64(1)
-		switch c := &columns[i]; {
-		case c.Kind == table.Int:
-			bits = uint64(c.Ints[row])
-		case c.Kind == table.Text:
-			bits = keyed.Text(c.Texts[row])
-		case c.Kind == table.Float && !math.IsNaN(c.Floats[row]):
-			bits = math.Float64bits(c.Floats[row])
-		case c.Kind == table.Bool && c.Bools[row]:
-			bits = 2
-		}
-		h = keyed.Join(h, bits)
-	}
-	return h
-}
-
-// seriesCheck follows series row by row.
-type seriesCheck struct {
-	*verifier
-	run, tick int64
-	final     uint64
-	totals    []int64 // of each conserved quantity, at the last row
-}
-
-// ledgers returns the entities, ground, in and out columns of each conserved quantity.
-func ledgers(rows *table.Rows) (all [][]table.Column) {
-	for i, c := range rows.Columns {
-		stem, ok := strings.CutSuffix(c.Name, "_entities")
-		if ok && c.Kind == table.Int && strings.HasPrefix(stem, "ledger") && i+3 < len(rows.Columns) && rows.Columns[i+3].Name == stem+"_out" {
-			all = append(all, rows.Columns[i:i+4])
-		}
-	}
-	return all
-}
-
-func (s *seriesCheck) add(rows *table.Rows) {
-	books, runs, ticks := ledgers(rows), rows.Columns[0].Ints, rows.Columns[1].Ints
-	for i, run := range runs {
-		first, want := run != s.run, int64(s.plan.firstTick())
-		if first {
-			s.finish()
-			s.run, s.totals = run, make([]int64, len(books))
-		} else {
-			every := int64(s.plan.e.Every)
-			want = min((s.tick/every+1)*every, s.ends[run].ticks)
-		}
-		if ticks[i] != want || !first && ticks[i] == s.tick {
-			s.problem("series has a row of run %d at tick %d, out of turn", run, ticks[i])
-		}
-		for q, c := range books {
-			entities, ground := c[0].Ints[i], c[1].Ints[i]
-			if leak := entities + ground - s.totals[q] - c[2].Ints[i] + c[3].Ints[i]; !first && leak != 0 || min(entities, ground) < 0 {
-				s.problem("%s of run %d is off by %d millionths at tick %d", strings.TrimSuffix(c[0].Name, "_entities"), run, leak, ticks[i])
-			}
-			s.totals[q] = entities + ground
-		}
-		if s.tick = ticks[i]; i+1 == len(runs) || runs[i+1] != run {
-			s.final = hashRow(0, rows.Columns[2:], i)
-		}
-	}
-}
-
-// finish checks the last row of the run just read against its row of runs.
-func (s *seriesCheck) finish() {
-	e, ok := s.ends[s.run]
-	if !ok {
-		return
-	}
-	if e.seen {
-		s.problem("series holds run %d twice", s.run)
-	} else if !e.failed && (e.ticks != s.tick || e.final != s.final) {
-		s.problem("the last row of run %d in series disagrees with its row in runs", s.run)
-	}
-	e.seen = true
-	s.ends[s.run] = e
 }

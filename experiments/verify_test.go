@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/picoworld/picoworld/alife/table"
-	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/part"
 )
 
 func TestVerifyFindsPlantedFaults(t *testing.T) {
@@ -25,7 +25,7 @@ func TestVerifyFindsPlantedFaults(t *testing.T) {
 				schema = append(schema, c.Field)
 			}
 			var data bytes.Buffer
-			w := results.NewWriter(&data, schema)
+			w := part.NewWriter(&data, schema)
 			must(t, w.Write(rows))
 			must(t, w.Close())
 			must(t, os.WriteFile(filepath.Join(dir, name, "part-00000000.parquet"), data.Bytes(), 0o666))

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/picoworld/picoworld/alife"
-	"github.com/picoworld/picoworld/experiments"
+	"github.com/picoworld/picoworld/internal/shell"
 	"github.com/picoworld/picoworld/internal/source"
 )
 
@@ -94,7 +94,7 @@ func (p *player) save(struct{}) (saveReply, error) {
 			err = Save(p.run.world, path)
 		}
 		if !errors.Is(err, fs.ErrExist) {
-			return saveReply{path, fmt.Sprintf("picoworld run %s --ticks %d", experiments.ShellQuote(path), tick+p.base.Model.Ticks())}, err
+			return saveReply{path, fmt.Sprintf("picoworld run %s --ticks %d", shell.Quote(path), tick+p.base.Model.Ticks())}, err
 		}
 	}
 }

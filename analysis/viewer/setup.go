@@ -13,6 +13,7 @@ import (
 
 	"github.com/picoworld/picoworld/alife"
 	"github.com/picoworld/picoworld/experiments"
+	"github.com/picoworld/picoworld/internal/books"
 	"github.com/picoworld/picoworld/internal/panics"
 	"github.com/picoworld/picoworld/internal/source"
 )
@@ -185,21 +186,15 @@ func (p *player) setup(struct{}) (setup, error) {
 	s := setup{
 		Edition: p.edition, Name: p.base.Name, Summary: program.Model().Summary(), Seed: strconv.FormatUint(p.run.world.Seed(), 10),
 		First: p.run.first, Last: p.run.last, Width: g.Width, Height: g.Height, Layers: g.Layers, Sectors: g.Sectors,
-		Types: g.Types, Concrete: program.Types(), Influences: g.Influences, Quantities: quantities(program),
+		Types: g.Types, Concrete: program.Types(), Influences: g.Influences,
 		Traits: program.Traits(), Measures: program.Measures(), Ground: g.Ground, Fields: g.Entities,
+	}
+	for _, b := range books.Find(program.Schema("series")) {
+		s.Quantities = append(s.Quantities, b.Quantity)
 	}
 	values := program.Params()
 	for _, q := range program.Model().Params() {
 		s.Params = append(s.Params, param{q.Name, values[q.Name].String(), q.Doc, values[q.Name] != q.Default})
 	}
 	return s, nil
-}
-
-// quantities returns the conserved quantities, each of which ends the series with four columns.
-func quantities(program *alife.Program) []string {
-	names, series := []string{"mana"}, program.Schema("series")
-	for i := series.Index("ledger_entities") + 4; i < len(series); i += 4 {
-		names = append(names, strings.TrimSuffix(strings.TrimPrefix(series[i].Name, "ledger_"), "_entities"))
-	}
-	return names
 }

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/picoworld/picoworld/experiments"
+	"github.com/picoworld/picoworld/experiments/results"
 	"github.com/picoworld/picoworld/internal/panics"
 )
 
@@ -27,7 +28,7 @@ type Subject struct {
 	// model's file or one of its includes is saved.
 	File string
 	// Recorded, if set, is how the run ended in its results folder.
-	Recorded *experiments.Ending
+	Recorded *results.Ending
 	// SaveIn is the folder for the checkpoints that the page saves.
 	SaveIn string
 }

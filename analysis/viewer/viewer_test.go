@@ -79,7 +79,7 @@ func TestAWatchedRunEndsWithTheBatchDigest(t *testing.T) {
 		e, dir := experiments.New(must(alife.Load(name))), t.TempDir()
 		e.Ticks, e.Replicates = 12, 2
 		must(must(e.Plan()).Run(t.Context(), dir, experiments.Options{}))
-		recorded := must(experiments.ReadEnding(must(results.Open(dir)), 1))
+		recorded := must(must(results.Open(dir)).Ending(1))
 		address := serve(t, Subject{Recorded: recorded, Load: func(context.Context) (*experiments.Experiment, error) { return experiments.Replay(dir, 1) }})
 		for _, press := range []string{`{"seek": 9}`, `{"step": -4}`, `{"play": true, "speed": 0}`} {
 			post(t, address, "charts", "{}")

@@ -16,6 +16,7 @@ import (
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/analysis/viewer"
 	"github.com/picoworld/picoworld/experiments"
+	"github.com/picoworld/picoworld/internal/books"
 )
 
 func editCommand() *cobra.Command {
@@ -87,13 +88,13 @@ func printChanges(out io.Writer, before, after *alife.World) error {
 			fmt.Fprintf(w, "  %s\t%d -> %d\n", name, counts[0], counts[1])
 		}
 	}
-	for i := before.Program().Schema("series").Index("ledger_entities"); i < len(rows.Columns); i += 4 {
-		entities, ground := rows.Columns[i], rows.Columns[i+1]
+	for _, b := range books.Find(before.Program().Schema("series")) {
+		entities, ground := rows.Columns[b.Entities], rows.Columns[b.Ground]
 		held := func(row int) string {
 			return strconv.FormatFloat(float64(entities.Ints[row]+ground.Ints[row])/1e6, 'f', -1, 64)
 		}
-		if name := strings.TrimSuffix(strings.TrimPrefix(entities.Name, "ledger_"), "_entities"); held(0) != held(1) {
-			fmt.Fprintf(w, "  %s\t%s -> %s\n", strings.Replace(name, "entities", "mana", 1), held(0), held(1))
+		if held(0) != held(1) {
+			fmt.Fprintf(w, "  %s\t%s -> %s\n", b.Quantity, held(0), held(1))
 		}
 	}
 	return w.Flush()

@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/picoworld/picoworld/experiments"
+	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/shell"
 )
 
 func printCounts(out io.Writer, s *experiments.Status) {
@@ -37,7 +39,7 @@ func statusCommand() *cobra.Command {
 				fmt.Fprintf(out, "The error column of runs has the other %d.\n", more)
 			}
 			if s.Missing > 0 {
-				fmt.Fprintf(out, "Missing: %s\nUnless they are under way, do them with: picoworld sweep %s\n", listGaps(s), experiments.ShellQuote(args[0]))
+				fmt.Fprintf(out, "Missing: %s\nUnless they are under way, do them with: picoworld sweep %s\n", listGaps(s), shell.Quote(args[0]))
 			}
 			return nil
 		},
@@ -128,10 +130,10 @@ check that it ends with the same digest.`,
 	return cmd
 }
 
-func readEnding(dir string, run int) (*experiments.Ending, error) {
+func readEnding(dir string, run int) (*results.Ending, error) {
 	folder, err := openFolder(dir)
 	if err != nil {
 		return nil, err
 	}
-	return experiments.ReadEnding(folder, run)
+	return folder.Ending(run)
 }

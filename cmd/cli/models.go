@@ -15,6 +15,7 @@ import (
 
 	"github.com/picoworld/picoworld/alife"
 	"github.com/picoworld/picoworld/experiments"
+	"github.com/picoworld/picoworld/internal/shell"
 )
 
 func newTable(out io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(out, 0, 0, 2, ' ', 0) }
@@ -69,7 +70,7 @@ func newCommand() *cobra.Command {
 			if err := createFile(args[0], text); err != nil {
 				return err
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. Edit it, then try: picoworld %s %s\n", args[0], next, experiments.ShellQuote(args[0]))
+			fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. Edit it, then try: picoworld %s %s\n", args[0], next, shell.Quote(args[0]))
 			return nil
 		},
 	}

@@ -2,15 +2,14 @@ package cli
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/picoworld/picoworld/experiments"
 	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/source"
 )
 
 type sweepFlags struct {
@@ -108,9 +107,13 @@ func (f *sweepFlags) options(cmd *cobra.Command) (o experiments.Options, err err
 	case f.shards.given && !f.slurm:
 		return o, badInputf("--shards goes with --slurm; to do one shard here, write --shard I/N")
 	case sharded:
-		if o.Shard, err = experiments.ParseShard(f.shard); err != nil {
-			return o, badInputf("--shard %s: %v", f.shard, err)
+		i, n, _ := strings.Cut(f.shard, "/")
+		index, errI := source.ParseInt(i)
+		count, errN := source.ParseInt(n)
+		if errI != nil || errN != nil || index < 1 || index > count {
+			return o, badInputf("--shard %s: a shard is I/N with I from 1 to N, as in 1/3", f.shard)
 		}
+		o.Shard = experiments.Shard{Index: int(index), Count: int(count)}
 	}
 	return o, nil
 }
@@ -182,52 +185,4 @@ func size(bytes int64) string {
 		units = units[1:]
 	}
 	return fmt.Sprintf("%.3g %s", n, units[0])
-}
-
-func (f *sweepFlags) submit(cmd *cobra.Command, e *experiments.Experiment, site []string) error {
-	plan, err := e.Plan()
-	if err != nil {
-		return err
-	}
-	slurm := experiments.Slurm{Shards: f.shards.value, Options: site}
-	if f.workers.given {
-		slurm.Flags = append(slurm.Flags, "--workers", strconv.Itoa(f.workers.value))
-	}
-	if f.threads.given {
-		slurm.Flags = append(slurm.Flags, "--threads", strconv.Itoa(f.threads.value))
-	}
-	if f.noReport {
-		slurm.Flags = append(slurm.Flags, "--no-report")
-	}
-	dir := f.out
-	if dir == "" {
-		if dir, err = freshFolder(e.Name, true); err != nil {
-			return err
-		}
-	}
-	script, err := plan.SlurmScript(cmd.Context(), dir, slurm)
-	switch {
-	case err != nil:
-		return err
-	case script == "":
-		fmt.Fprintf(cmd.OutOrStdout(), "%s lacks no runs, so there is nothing to submit.\n", dir)
-		return nil
-	case f.dryRun:
-		fmt.Fprintln(cmd.ErrOrStderr(), describePlan(e, plan))
-		_, err = io.WriteString(cmd.OutOrStdout(), script)
-		return err
-	case f.out == "":
-		if dir, err = freshFolder(e.Name, false); err != nil {
-			return err
-		}
-	}
-	id, err := plan.Submit(cmd.Context(), dir, slurm)
-	if err != nil {
-		if f.out == "" { // these succeed only on folders that are still empty
-			_, _ = os.Remove(dir), os.Remove(defaultRoot)
-		}
-		return err
-	}
-	fmt.Fprintf(cmd.OutOrStdout(), "Submitted job %s. Follow it with: picoworld status %s\n", id, experiments.ShellQuote(dir))
-	return nil
 }

@@ -74,7 +74,7 @@ func (f *watchFlags) subject(name string) (s viewer.Subject, err error) {
 		read = func(context.Context) (*experiments.Experiment, error) { return experiments.Replay(name, f.run.value) }
 		folder, err := openFolder(name)
 		if err == nil && !f.seed.given && len(f.set) == 0 {
-			s.Recorded, err = experiments.ReadEnding(folder, f.run.value)
+			s.Recorded, err = folder.Ending(f.run.value)
 		}
 		if err != nil {
 			return s, err

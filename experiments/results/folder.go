@@ -1,15 +1,14 @@
 package results
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/internal/part"
 )
 
 // Folder is a results folder as it stood when opened. It holds no file open,
@@ -18,22 +17,27 @@ type Folder struct {
 	Dir      string
 	Manifest *Manifest
 
-	parts []part
+	parts []*commit
+	only  []int    // if not nil, the runs to scan, rising
 	done  []uint64 // a bit for each committed run
 	count int
 }
 
-type part struct {
+// commit is the parts of one name, one in each table.
+type commit struct {
 	name    string
 	repeats map[int64]bool // runs that an earlier part holds too
 	// lowest and highest bound its run numbers.
 	lowest, highest int
+
+	mu    sync.Mutex
+	spans map[string]map[int64]part.Span // by table and run, once asked for
 }
 
 // Open reads a folder's manifest and finds its committed runs.
 func Open(dir string) (*Folder, error) {
 	// The parts are listed first: a manifest read afterwards plans all their runs.
-	names, listErr := Parts(dir, "runs")
+	names, listErr := part.List(dir, "runs")
 	manifest, err := ReadManifest(dir)
 	if err != nil {
 		return nil, err
@@ -43,8 +47,8 @@ func Open(dir string) (*Folder, error) {
 	}
 	f := &Folder{Dir: dir, Manifest: manifest}
 	for _, name := range names {
-		p := part{name: name, repeats: map[int64]bool{}, lowest: manifest.Runs}
-		err := scanFile(filepath.Join(dir, "runs", name), []string{"run"}, nil, func(rows *table.Rows) error {
+		p := &commit{name: name, repeats: map[int64]bool{}, lowest: manifest.Runs, spans: map[string]map[int64]part.Span{}}
+		err := part.Scan(filepath.Join(dir, "runs", name), []string{"run"}, part.Whole, func(rows *table.Rows) error {
 			for _, run := range rows.Columns[0].Ints {
 				if run < 0 || run >= int64(manifest.Runs) {
 					return fmt.Errorf("%s holds run %d, which the manifest does not plan: is it from another experiment?", filepath.Join(dir, "runs", name), run)
@@ -62,7 +66,7 @@ func Open(dir string) (*Folder, error) {
 	return f, nil
 }
 
-func (f *Folder) mark(run int64, p part) {
+func (f *Folder) mark(run int64, p *commit) {
 	if f.Committed(int(run)) {
 		p.repeats[run] = true
 		return
@@ -72,21 +76,6 @@ func (f *Folder) mark(run int64, p part) {
 	}
 	f.done[run/64] |= 1 << (run % 64)
 	f.count++
-}
-
-// Parts lists the file names in a table's folder, committed or not, in order.
-func Parts(dir, name string) ([]string, error) {
-	entries, err := os.ReadDir(filepath.Join(dir, name))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	var names []string
-	for _, e := range entries {
-		if strings.HasSuffix(e.Name(), ".parquet") && !strings.HasPrefix(e.Name(), ".") {
-			names = append(names, e.Name())
-		}
-	}
-	return names, nil
 }
 
 // Len returns the number of committed runs, failed ones included.
@@ -118,15 +107,13 @@ func (f *Folder) require(name string) error {
 }
 
 // Schema returns a table's fields, or none if no run is committed yet.
-func (f *Folder) Schema(name string) (table.Schema, error) {
+func (f *Folder) Schema(name string) (table.Schema, error) { return f.schema(name, nil) }
+
+func (f *Folder) schema(name string, columns []string) (table.Schema, error) {
 	if err := f.require(name); err != nil || len(f.parts) == 0 {
 		return nil, err
 	}
-	file, err := openFile(filepath.Join(f.Dir, name, f.parts[0].name))
-	if err != nil {
-		return nil, err
-	}
-	return file.schema, file.Close()
+	return part.Schema(filepath.Join(f.Dir, name, f.parts[0].name), columns)
 }
 
 // Scan streams the chosen columns of a table (all, if none are named) to
@@ -139,7 +126,11 @@ func (f *Folder) Scan(name string, columns []string, visit func(*table.Rows) err
 		return err
 	}
 	for _, p := range f.parts {
-		if err := scanFile(filepath.Join(f.Dir, name, p.name), columns, p.repeats, visit); err != nil {
+		spans, err := f.spans(name, p)
+		if err == nil && len(spans) > 0 {
+			err = part.Scan(filepath.Join(f.Dir, name, p.name), columns, spans, visit)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -149,33 +140,13 @@ func (f *Folder) Scan(name string, columns []string, visit func(*table.Rows) err
 // Read returns the chosen columns of a whole table (all, if none are named),
 // in Scan's order. With no run committed it returns rows without columns.
 func (f *Folder) Read(name string, columns ...string) (*table.Rows, error) {
-	schema, err := f.Schema(name)
+	schema, err := f.schema(name, columns)
 	if err != nil || schema == nil {
 		return table.New(nil), err
 	}
-	if schema, err = choose(schema, columns); err != nil {
-		return nil, fmt.Errorf("%s: %w", filepath.Join(f.Dir, name), err)
-	}
 	all := table.New(schema)
 	return all, f.Scan(name, columns, func(rows *table.Rows) error {
-		Append(all, rows)
+		part.Append(all, rows)
 		return nil
 	})
-}
-
-// Append adds the rows of src to dst, which has the same schema.
-func Append(dst, src *table.Rows) {
-	for i := range dst.Columns {
-		d, s := &dst.Columns[i], &src.Columns[i]
-		switch d.Kind {
-		case table.Int:
-			d.Ints = append(d.Ints, s.Ints...)
-		case table.Float:
-			d.Floats = append(d.Floats, s.Floats...)
-		case table.Text:
-			d.Texts = append(d.Texts, s.Texts...)
-		case table.Bool:
-			d.Bools = append(d.Bools, s.Bools...)
-		}
-	}
 }

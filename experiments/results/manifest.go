@@ -21,13 +21,6 @@ const Format = 1
 // ManifestFile is the name of the manifest in a results folder.
 const ManifestFile = "manifest.json"
 
-// The values of the status column of runs.
-const (
-	Finished = "finished" // ran to the last tick
-	Stopped  = "stopped"  // met the experiment's stop condition
-	Failed   = "failed"   // see the error column
-)
-
 // Manifest says what a folder holds: enough to redo every run.
 type Manifest struct {
 	Format     int        `json:"format"`

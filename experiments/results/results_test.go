@@ -13,6 +13,7 @@ import (
 
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/part"
 )
 
 var schema = table.Schema{
@@ -53,13 +54,13 @@ func newFolder(t testing.TB) string {
 	return dir
 }
 
-func writePart(t testing.TB, dir, name, part string, rows *table.Rows) {
+func writePart(t testing.TB, dir, name, stem string, rows *table.Rows) {
 	var data bytes.Buffer
-	w := results.NewWriter(&data, schema)
+	w := part.NewWriter(&data, schema)
 	must(t, w.Write(rows))
 	must(t, w.Close())
 	must(t, os.MkdirAll(filepath.Join(dir, name), 0o777))
-	must(t, os.WriteFile(filepath.Join(dir, name, part+".parquet"), data.Bytes(), 0o666))
+	must(t, os.WriteFile(filepath.Join(dir, name, stem+".parquet"), data.Bytes(), 0o666))
 }
 
 func read(t *testing.T, dir string, columns ...string) *table.Rows {
@@ -84,9 +85,9 @@ func TestRowsRoundTripAtAnyLength(t *testing.T) {
 func TestRepetitiveColumnsRoundTripInPieces(t *testing.T) {
 	dir, want := newFolder(t), table.New(schema)
 	var data bytes.Buffer
-	w := results.NewWriter(&data, schema)
+	w := part.NewWriter(&data, schema)
 	for range 900 {
-		results.Append(want, sample(101, 0))
+		part.Append(want, sample(101, 0))
 		must(t, w.Write(sample(101, 0)))
 	}
 	must(t, w.Close())
@@ -100,9 +101,9 @@ func TestRepetitiveColumnsRoundTripInPieces(t *testing.T) {
 
 func TestOnlyCommittedRunsAreReadAndEachOnce(t *testing.T) {
 	dir := newFolder(t)
-	for part, runs := range map[string][]int64{"a": {0, 1}, "b": {1, 2}} {
-		writePart(t, dir, "series", part, sample(2, runs...))
-		writePart(t, dir, "runs", part, sample(1, runs...))
+	for stem, runs := range map[string][]int64{"a": {0, 1}, "b": {1, 2}} {
+		writePart(t, dir, "series", stem, sample(2, runs...))
+		writePart(t, dir, "runs", stem, sample(1, runs...))
 	}
 	writePart(t, dir, "series", "uncommitted", sample(2, 3))
 	got := read(t, dir, "mean", "run")
@@ -111,8 +112,25 @@ func TestOnlyCommittedRunsAreReadAndEachOnce(t *testing.T) {
 	}
 }
 
+func TestOnlyReadsTheChosenRunsAcrossPagesAndRowGroups(t *testing.T) {
+	const n = 23_456
+	dir, stored := newFolder(t), []int64{5, 0, 3, 1, 8, 2, 7}
+	writePart(t, dir, "series", "a", sample(n, stored...))
+	writePart(t, dir, "runs", "a", sample(1, stored...))
+	f, err := results.Open(dir)
+	must(t, err)
+	for _, runs := range [][]int{{5}, {3}, {7}, {0, 3, 2}, {1, 7}, {4}, {}} {
+		got, err := f.Only(runs...).Read("series")
+		must(t, err)
+		want := sample(n, slices.DeleteFunc(slices.Clone(stored), func(run int64) bool { return !slices.Contains(runs, int(run)) })...)
+		if fmt.Sprint(got.Columns) != fmt.Sprint(want.Columns) {
+			t.Errorf("runs %v gave %d rows, want the %d written", runs, got.Len(), want.Len())
+		}
+	}
+}
+
 func TestWriterRefusesRaggedRows(t *testing.T) {
-	if err := results.NewWriter(io.Discard, schema).Write(sample(1, 0).Int(1)); err == nil {
+	if err := part.NewWriter(io.Discard, schema).Write(sample(1, 0).Int(1)); err == nil {
 		t.Error("a row with one value was accepted")
 	}
 }
@@ -143,7 +161,7 @@ func BenchmarkWriteSmallRun(b *testing.B) {
 		}
 		rows.Float(float64(i % 13)).Float(float64(i) / 7)
 	}
-	w := results.NewWriter(io.Discard, series)
+	w := part.NewWriter(io.Discard, series)
 	for b.Loop() {
 		if err := w.Write(rows); err != nil {
 			b.Fatal(err)

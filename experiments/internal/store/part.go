@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/picoworld/picoworld/alife/table"
-	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/part"
 )
 
 // Part is a staged file for each table, to be committed together.
@@ -18,7 +18,7 @@ type Part struct {
 	claim   *Claim
 	tables  []string
 	files   []*os.File
-	writers []*results.Writer
+	writers []*part.Writer
 	lowest  int
 	spooled []*Spool
 }
@@ -37,7 +37,7 @@ func (c *Claim) NewPart(tables []string, schemas []table.Schema) (*Part, error) 
 			p.Discard()
 			return nil, err
 		}
-		p.files, p.writers = append(p.files, file), append(p.writers, results.NewWriter(file, schemas[i]))
+		p.files, p.writers = append(p.files, file), append(p.writers, part.NewWriter(file, schemas[i]))
 	}
 	return p, nil
 }

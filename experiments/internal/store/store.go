@@ -19,7 +19,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/part"
 )
 
 // Work is the sub-folder that holds everything but results.
@@ -151,7 +151,7 @@ func gcd(a, b int) int {
 // Mismatches compares a table's parts with the committed ones. It returns the
 // paths of those that were never committed, and an error if a committed one is gone.
 func Mismatches(dir, table string, committed []string) (uncommitted []string, err error) {
-	parts, err := results.Parts(dir, table)
+	parts, err := part.List(dir, table)
 	if err != nil {
 		return nil, err
 	}
@@ -171,7 +171,7 @@ func Mismatches(dir, table string, committed []string) (uncommitted []string, er
 
 // dropUncommitted removes the parts of commits that were cut short. It leaves files that are not ours.
 func dropUncommitted(dir string, tables []string) error {
-	committed, err := results.Parts(dir, "runs")
+	committed, err := part.List(dir, "runs")
 	if err != nil {
 		return err
 	}

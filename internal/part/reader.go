@@ -1,6 +1,7 @@
-package results
+package part
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -25,6 +26,7 @@ type partFile struct {
 	*os.File
 	groups []parquet.RowGroup
 	schema table.Schema
+	values []parquet.Value // scratch
 }
 
 func damaged(path string, err error) error { return fmt.Errorf("%s is damaged: %w", path, err) }
@@ -64,66 +66,97 @@ func (p *partFile) readFooter() error {
 	return nil
 }
 
-// choose returns the named fields, or all if none are named.
-func choose(schema table.Schema, names []string) (table.Schema, error) {
+// Schema returns the named fields of a part, or all if none are named.
+func Schema(path string, columns []string) (table.Schema, error) {
+	file, err := openFile(path)
+	if err != nil {
+		return nil, err
+	}
+	schema, err := file.choose(columns)
+	return schema, errors.Join(err, file.Close())
+}
+
+func (p *partFile) choose(names []string) (table.Schema, error) {
 	if len(names) == 0 {
-		return schema, nil
+		return p.schema, nil
 	}
 	chosen := make(table.Schema, len(names))
 	for i, name := range names {
-		at := schema.Index(name)
+		at := p.schema.Index(name)
 		if at < 0 {
-			return nil, fmt.Errorf("there is no column %q", name)
+			return nil, fmt.Errorf("%s: there is no column %q", p.Name(), name)
 		}
-		chosen[i] = schema[at]
+		chosen[i] = p.schema[at]
 	}
 	return chosen, nil
 }
 
-// scanFile streams columns of one part, leaving out the rows of the runs in skip.
-func scanFile(path string, columns []string, skip map[int64]bool, visit func(*table.Rows) error) (err error) {
+// Span is the rows of a part from From to To-1.
+type Span struct{ From, To int64 }
+
+// Whole is every row.
+var Whole = []Span{{0, math.MaxInt64}}
+
+// Scan streams the named columns of a part (all, if none are named) to visit,
+// in batches that are valid only during the call. It reads only spans, which rise.
+func Scan(path string, columns []string, spans []Span, visit func(*table.Rows) error) (err error) {
 	file, err := openFile(path)
 	if err != nil {
 		return err
 	}
-	defer func() {
-		if closeErr := file.Close(); err == nil {
-			err = closeErr
-		}
-	}()
-	schema, err := choose(file.schema, columns)
+	defer func() { err = cmp.Or(err, file.Close()) }()
+	schema, err := file.choose(columns)
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return err
 	}
-	if len(skip) > 0 {
-		schema = append(slices.Clone(schema), file.schema[0])
-		visit = without(skip, visit)
-	}
-	rows := table.New(schema)
-	values := make([]parquet.Value, batchRows)
+	rows, start := table.New(schema), int64(0)
 	for _, group := range file.groups {
-		if err := file.scanGroup(group, rows, values, visit); err != nil {
-			return err
+		end := start + group.NumRows()
+		var within []Span
+		for _, s := range spans {
+			if s.From < end && s.To > start {
+				within = append(within, Span{max(s.From, start) - start, min(s.To, end) - start})
+			}
+		}
+		if start = end; within != nil {
+			if err := file.scanGroup(group, within, rows, visit); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (p *partFile) scanGroup(group parquet.RowGroup, rows *table.Rows, values []parquet.Value, visit func(*table.Rows) error) error {
+func (p *partFile) scanGroup(group parquet.RowGroup, spans []Span, rows *table.Rows, visit func(*table.Rows) error) error {
 	readers := make([]parquet.ColumnChunkValueReader, len(rows.Columns))
 	for i, c := range rows.Columns {
-		readers[i] = parquet.NewColumnChunkValueReader(group.ColumnChunks()[p.schema.Index(c.Name)])
-		defer readers[i].Close() //nolint:errcheck // it only returns buffers to a pool
-	}
-	for left := int(group.NumRows()); left > 0; left -= batchRows {
-		rows.Truncate(0)
-		for i, reader := range readers {
-			if err := fill(&rows.Columns[i], reader, values[:min(left, batchRows)]); err != nil {
+		chunk := group.ColumnChunks()[p.schema.Index(c.Name)]
+		if spans[len(spans)-1].From > 0 {
+			// Once the index is read, a seek goes straight to its page.
+			if _, err := chunk.OffsetIndex(); err != nil {
 				return damaged(p.Name(), err)
 			}
 		}
-		if err := visit(rows); err != nil {
-			return err
+		readers[i] = parquet.NewColumnChunkValueReader(chunk)
+		defer readers[i].Close() //nolint:errcheck // it only returns buffers to a pool
+	}
+	for _, s := range spans {
+		for from := s.From; from < s.To; from += batchRows {
+			n := int(min(s.To-from, batchRows))
+			p.values = slices.Grow(p.values[:0], n)[:n]
+			rows.Truncate(0)
+			for i, reader := range readers {
+				var err error
+				if from == s.From && from > 0 {
+					err = reader.SeekToRow(from)
+				}
+				if err = cmp.Or(err, fill(&rows.Columns[i], reader, p.values)); err != nil {
+					return damaged(p.Name(), err)
+				}
+			}
+			if err := visit(rows); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -173,32 +206,4 @@ func decode(c *table.Column, values []parquet.Value) {
 			c.Bools = append(c.Bools, values[i].Boolean())
 		}
 	}
-}
-
-// without wraps visit to take rows with an extra last column of run numbers,
-// and to drop that column and the rows of the runs in skip.
-func without(skip map[int64]bool, visit func(*table.Rows) error) func(*table.Rows) error {
-	return func(rows *table.Rows) error {
-		last := len(rows.Columns) - 1
-		runs, kept := rows.Columns[last].Ints, &table.Rows{Columns: rows.Columns[:last]}
-		for i := range kept.Columns {
-			c := &kept.Columns[i]
-			c.Ints, c.Floats = drop(c.Ints, runs, skip), drop(c.Floats, runs, skip)
-			c.Texts, c.Bools = drop(c.Texts, runs, skip), drop(c.Bools, runs, skip)
-		}
-		if kept.Len() == 0 {
-			return nil
-		}
-		return visit(kept)
-	}
-}
-
-func drop[T any](values []T, runs []int64, skip map[int64]bool) []T {
-	kept := values[:0]
-	for i, v := range values {
-		if !skip[runs[i]] {
-			kept = append(kept, v)
-		}
-	}
-	return kept
 }

@@ -1,4 +1,4 @@
-package results
+package part
 
 import (
 	"cmp"
@@ -113,12 +113,12 @@ func (g orderedGroup) Fields() []parquet.Field {
 // Write appends rows, which must have the writer's schema and columns of equal length.
 func (w *Writer) Write(rows *table.Rows) error {
 	if len(rows.Columns) != len(w.schema) {
-		return fmt.Errorf("results: %d columns for a table of %d", len(rows.Columns), len(w.schema))
+		return fmt.Errorf("part: %d columns for a table of %d", len(rows.Columns), len(w.schema))
 	}
 	n := rows.Len()
 	for i := range rows.Columns {
 		if c := &rows.Columns[i]; c.Field != w.schema[i] || c.Len() != n {
-			return fmt.Errorf("results: column %q does not fit column %q in kind or length", c.Name, w.schema[i].Name)
+			return fmt.Errorf("part: column %q does not fit column %q in kind or length", c.Name, w.schema[i].Name)
 		}
 	}
 	if w.file != nil {

@@ -1,0 +1,56 @@
+package experiments
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/picoworld/picoworld/alife"
+	"github.com/picoworld/picoworld/experiments/results"
+)
+
+// start is the checkpoint that a fork starts from.
+type start struct {
+	*alife.Checkpoint
+	data []byte
+}
+
+// startFile is a folder's copy of that checkpoint.
+const startFile = "start.checkpoint"
+
+// Fork returns an experiment whose runs start from a checkpoint file, with its
+// model and parameters. They continue it exactly, unless parameters are changed
+// or Reseed is called. Ticks counts from the start of the saved run.
+func Fork(path string) (*Experiment, error) {
+	s, err := readStart(path)
+	if err != nil {
+		return nil, err
+	}
+	model, err := alife.Parse(s.Source)
+	if err != nil {
+		return nil, err
+	}
+	e := New(model)
+	e.start, e.Fork, e.TwinsOnly, e.NoMutation = s, s.describe(), s.Neutral, s.NoMutation
+	return e, nil
+}
+
+func readStart(path string) (*start, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, refusal(err)
+	}
+	defer file.Close() //nolint:errcheck // only read
+	var data bytes.Buffer
+	checkpoint, err := alife.ReadCheckpoint(io.TeeReader(file, &data))
+	if err != nil {
+		return nil, refuse("%s: %v", path, err)
+	}
+	return &start{checkpoint, data.Bytes()}, nil
+}
+
+func (s *start) describe() *results.Fork {
+	return &results.Fork{SHA256: fmt.Sprintf("%x", sha256.Sum256(s.data)), Tick: s.Tick}
+}

@@ -1,0 +1,132 @@
+package experiments
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/picoworld/picoworld/alife/table"
+	"github.com/picoworld/picoworld/experiments/results"
+	"github.com/picoworld/picoworld/internal/panics"
+)
+
+// Survivors returns the genotypes alive at the end of a run, commonest first,
+// of one type or (given "") of all. Unless the folder recorded individuals, it redoes the run.
+func Survivors(ctx context.Context, dir string, run int, typeName string) ([]results.Founders, error) {
+	p, folder, err := openPlan(dir)
+	if err != nil {
+		return nil, err
+	}
+	return p.survivors(ctx, folder, run, typeName)
+}
+
+func (p *Plan) survivors(ctx context.Context, folder *results.Folder, run int, typeName string) ([]results.Founders, error) {
+	j, err := p.job(run, 1)
+	if err != nil {
+		return nil, err
+	}
+	ending, err := folder.Ending(run)
+	switch {
+	case err != nil:
+		return nil, err
+	case ending == nil:
+		return nil, refuse("%s does not hold run %d yet: resume it first", folder.Dir, run)
+	case ending.Status == results.Failed:
+		return nil, refuse("run %d of %s failed, so it has no survivors: choose another", run, folder.Dir)
+	case !p.genes:
+		return nil, refuse("the model of %s has no genes", folder.Dir)
+	}
+	c := census{tick: ending.Ticks, typeName: typeName}
+	if folder.Has("individuals") {
+		err = folder.Only(run).Scan("individuals", []string{"tick", "type", "genotype"}, c.add)
+	} else {
+		var digest string
+		if digest, err = c.redo(ctx, j.alone()); err == nil && digest != ending.Digest {
+			err = fmt.Errorf("run %d of %s came out differently when redone: check the folder with picoworld verify", run, folder.Dir)
+		}
+	}
+	if err == nil && len(c.counts) == 0 {
+		err = refuse("no %s with genes is alive at the end of run %d of %s: choose another run or type", cmp.Or(typeName, "creature"), run, folder.Dir)
+	}
+	return c.genotypes(), err
+}
+
+// census counts the genotypes in one snapshot of a run's individuals.
+type census struct {
+	tick     int
+	typeName string
+	counts   map[results.Founders]int
+}
+
+func (c *census) add(rows *table.Rows) error {
+	if c.counts == nil {
+		c.counts = map[results.Founders]int{}
+	}
+	ticks, types, genotypes := rows.Column("tick").Ints, rows.Column("type").Texts, rows.Column("genotype").Texts
+	for i, genotype := range genotypes {
+		if ticks[i] == int64(c.tick) && genotype != "" && (c.typeName == "" || types[i] == c.typeName) {
+			c.counts[results.Founders{Type: types[i], Genotype: genotype}]++
+		}
+	}
+	return nil
+}
+
+// redo takes the census from a single run that it does as far as the census's tick, and returns the digest there.
+func (c *census) redo(ctx context.Context, e *Experiment) (digest string, err error) {
+	e.Record, e.CheckpointEvery = []string{"individuals"}, 0
+	p, err := e.Plan()
+	if err != nil {
+		return "", err
+	}
+	err = panics.AsError(func() error {
+		program, world, err := p.World(0)
+		for err == nil && world.Tick() < c.tick {
+			err = cmp.Or(world.Step(), ctx.Err())
+		}
+		if err != nil {
+			return err
+		}
+		rows := table.New(program.Schema("individuals"))
+		if err := world.Record("individuals", rows); err != nil {
+			return err
+		}
+		digest = world.Digest()
+		return c.add(rows)
+	})
+	return digest, err
+}
+
+func (c *census) genotypes() []results.Founders {
+	var list []results.Founders
+	for f, count := range c.counts {
+		f.Count = count
+		list = append(list, f)
+	}
+	slices.SortFunc(list, func(a, b results.Founders) int {
+		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Type, b.Type), cmp.Compare(a.Genotype, b.Genotype))
+	})
+	return list
+}
+
+func headCount(population []results.Founders) int {
+	total := 0
+	for _, f := range population {
+		total += f.Count
+	}
+	return total
+}
+
+// resample scales a population to count members by systematic sampling, which
+// keeps each genotype's number within one of its share.
+func resample(population []results.Founders, count int) []results.Founders {
+	var sample []results.Founders
+	total, seen, taken := float64(headCount(population)), 0, 0
+	for _, f := range population {
+		seen += f.Count
+		if f.Count = int(float64(seen)*float64(count)/total+0.5) - taken; f.Count > 0 {
+			sample, taken = append(sample, f), taken+f.Count
+		}
+	}
+	return sample
+}

@@ -1,0 +1,60 @@
+// Package part owns the Parquet files that a results folder's tables are made
+// of: listing, writing and reading them by column, in bounded memory.
+package part
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/picoworld/picoworld/alife/table"
+)
+
+// List lists the file names in a table's folder, committed or not, in order.
+func List(dir, name string) ([]string, error) {
+	entries, err := os.ReadDir(filepath.Join(dir, name))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var names []string
+	for _, e := range entries {
+		if strings.HasSuffix(e.Name(), ".parquet") && !strings.HasPrefix(e.Name(), ".") {
+			names = append(names, e.Name())
+		}
+	}
+	return names, nil
+}
+
+// Append adds the rows of src to dst, which has the same schema.
+func Append(dst, src *table.Rows) {
+	for i := range dst.Columns {
+		d, s := &dst.Columns[i], &src.Columns[i]
+		switch d.Kind {
+		case table.Int:
+			d.Ints = append(d.Ints, s.Ints...)
+		case table.Float:
+			d.Floats = append(d.Floats, s.Floats...)
+		case table.Text:
+			d.Texts = append(d.Texts, s.Texts...)
+		case table.Bool:
+			d.Bools = append(d.Bools, s.Bools...)
+		}
+	}
+}
+
+// Stretches yields the bounds of each run's rows in a batch, given its run column.
+func Stretches(runs []int64) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		for from, to := 0, 0; from < len(runs); from = to {
+			for to < len(runs) && runs[to] == runs[from] {
+				to++
+			}
+			if !yield(from, to) {
+				return
+			}
+		}
+	}
+}
