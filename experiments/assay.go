@@ -108,13 +108,13 @@ func (a *Assay) Compete(ctx context.Context, side, rival []results.Founders) (Fi
 	group.SetLimit(cmp.Or(a.Workers, runtime.GOMAXPROCS(0)))
 	for i := range bouts {
 		group.Go(func() error {
-			t := newTenant(ctx, copies)
-			defer t.Release()
-			err := panics.AsError(func() (err error) {
-				bouts[i], err = a.bout(t, [2][]results.Founders{side, rival}, each, i)
-				return err
+			t := newTenant(ctx, copies, func() {}) // a bout keeps nothing of its world
+			return t.stay(func() error {
+				return panics.AsError(func() (err error) {
+					bouts[i], err = a.bout(t, [2][]results.Founders{side, rival}, each, i)
+					return err
+				})
 			})
-			return cmp.Or(t.evicted, err)
 		})
 	}
 	if err := group.Wait(); err != nil {

@@ -25,6 +25,7 @@ func breakOff(t *testing.T, dir string, e *Experiment, at int) {
 	j, err := p.job(0, 1)
 	must(t, err)
 	w := &worker{simulator: p.newSimulator(t.Context()), spool: claim.Spool(0)}
+	defer w.simulator.tenant.Release()
 	killed := errors.New("killed")
 	o, err := w.simulator.play(j, nil, func(tick int, _ bool) error {
 		switch tick {

@@ -116,7 +116,7 @@ func (p *Plan) try(ctx context.Context, jobs iter.Seq[job]) (seconds, bytes floa
 	}
 	s, l := p.newSimulator(ctx), new(labeller)
 	var runs, tried, whole float64 // the last two count ticks
-	for j := range jobs {
+	attempt := func(j job) error {
 		trial, cancel := context.WithTimeout(ctx, trialTime)
 		began := time.Now()
 		o, err := s.stream(trial, j, func(i int, rows *table.Rows) error { return writers[i].Write(l.label(j.run, rows)) })
@@ -130,7 +130,10 @@ func (p *Plan) try(ctx context.Context, jobs iter.Seq[job]) (seconds, bytes floa
 		if err == nil && o.status != results.Failed && slices.Contains(p.e.Record, store.Checkpoints) {
 			err = s.world.Save(&saved)
 		}
-		if s.release(); err != nil {
+		return err
+	}
+	for j := range jobs {
+		if err := s.tenant.stay(func() error { return attempt(j) }); err != nil {
 			return 0, 0, err
 		}
 	}

@@ -24,26 +24,19 @@ type simulator struct {
 }
 
 func (p *Plan) newSimulator(ctx context.Context) *simulator {
-	s := &simulator{plan: p, tenant: newTenant(ctx, p.weight()), tables: p.manifest.Tables[1:]}
+	s := &simulator{plan: p, tables: p.manifest.Tables[1:]}
 	for _, name := range s.tables {
 		s.intervals = append(s.intervals, p.interval(name))
 	}
+	s.tenant = newTenant(ctx, p.weight(), s.empty)
 	s.empty()
 	return s
 }
 
 func (s *simulator) empty() {
-	s.world, s.variant, s.rows, s.tenant.bytes = nil, nil, nil, 0
+	s.world, s.variant, s.rows = nil, nil, nil
 	for _, schema := range s.plan.schemas[1:] {
 		s.rows = append(s.rows, table.New(schema[1:]))
-	}
-}
-
-// release follows each run. A large world is not kept for the next: others may be waiting for its memory.
-func (s *simulator) release() {
-	if s.tenant.Large() {
-		s.empty()
-		s.tenant.Release()
 	}
 }
 
@@ -57,7 +50,8 @@ func (s *simulator) clear() {
 // play does a run, from the start or from a world that it saved earlier. After
 // recording each tick it calls after, which may take and clear the rows unless
 // the tick is the last. An error from after abandons the run and is returned,
-// as is the end of a wait for memory; a fault or panic in the model is an outcome.
+// as is a refusal of memory; a fault or panic in the model is an outcome. Call it
+// within the tenant's stay.
 func (s *simulator) play(j job, saved *alife.Checkpoint, after func(tick int, last bool) error) (o outcome, abandoned error) {
 	o = outcome{job: j, ticks: s.plan.firstTick()}
 	s.clear()
@@ -83,8 +77,8 @@ func (s *simulator) play(j job, saved *alife.Checkpoint, after func(tick int, la
 		}
 		return err
 	})
-	if s.tenant.evicted != nil {
-		return o, s.tenant.evicted
+	if s.tenant.refused != nil {
+		return o, s.tenant.refused
 	} else if err != nil {
 		o.status, o.failure = results.Failed, err.Error()
 		s.variant = nil // the world may be in any state

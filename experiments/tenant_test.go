@@ -3,28 +3,24 @@ package experiments
 import (
 	"context"
 	"errors"
+	"math"
+	"sort"
+	"strings"
+	"sync"
 	"testing"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/picoworld/picoworld/internal/memory"
 )
 
-// fillMemory leaves no room for another large run, until the function that it returns is called.
-func fillMemory(t *testing.T) (release func()) {
-	impatient, cancel := context.WithCancel(t.Context())
-	cancel()
-	var shares []*memory.Share
-	for bytes := int64(1 << 60); bytes > 0; bytes /= 2 {
-		if s := memory.NewShare(); s.Hold(impatient, bytes) == nil {
-			shares = append(shares, s)
-		}
-	}
-	release = func() {
-		for _, s := range shares {
-			must(t, s.Hold(impatient, 0))
-		}
-	}
-	t.Cleanup(release)
-	return release
+// fillMemory leaves no room for a large run, until the function that it returns is called.
+func fillMemory(t *testing.T) (empty func()) {
+	s := memory.NewShare()
+	must(t, s.Hold(t.Context(), math.MaxInt64/4*3))
+	empty = sync.OnceFunc(s.Release)
+	t.Cleanup(empty)
+	return empty
 }
 
 func TestWorkersWaitForMemoryWithinATick(t *testing.T) {
@@ -48,4 +44,36 @@ func TestWorkersWaitForMemoryWithinATick(t *testing.T) {
 			sameTables(t, want, dir)
 		})
 	}
+}
+
+func TestAnEvictedRunGoesOnFromItsSaveWithTheSameRows(t *testing.T) {
+	e := load(t, "ticks: 10\nrecord: flows\ntypes: {a: {count: 1000, mana: 1}}\nrules: [{for: a, do: bud(mana / 2)}]")
+	want, dir := run(t, e, Options{}), t.TempDir()
+	breakOff(t, dir, e, 3)
+
+	// The rival leaves 24 MiB, which is room for the run to be counted but not to finish.
+	rival, probe := memory.NewShare(), memory.NewShare()
+	impatient, cancel := context.WithCancel(t.Context())
+	cancel()
+	must(t, rival.Hold(impatient, 16<<20))
+	room := int64(sort.Search(math.MaxInt64/2, func(bytes int) bool {
+		defer probe.Hold(impatient, 0) //nolint:errcheck // shrinking cannot fail
+		return probe.Hold(impatient, int64(bytes)) != nil
+	}))
+	must(t, rival.Hold(impatient, room+16<<20-24<<20))
+
+	var grown errgroup.Group
+	var notices []string
+	runIn(t, dir, e, Options{Workers: 1, Notice: func(notice string) {
+		if notices = append(notices, notice); strings.Contains(notice, "take turns") {
+			grown.Go(func() error {
+				defer rival.Release()
+				return rival.Hold(t.Context(), 2*room)
+			})
+		}
+	}})
+	if must(t, grown.Wait()); len(notices) != 3 || notices[2] != "run 0 goes on from tick 3" {
+		t.Errorf("told %q", notices)
+	}
+	sameTables(t, want, dir)
 }

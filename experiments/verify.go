@@ -61,7 +61,10 @@ func Verify(ctx context.Context, dir string, sample int) (*Verdict, error) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, j := range jobs {
-		group.Go(func() error { return v.redo(ctx, j) })
+		group.Go(func() error {
+			s := p.newSimulator(ctx)
+			return s.tenant.stay(func() error { return v.redo(ctx, s, j) })
+		})
 	}
 	return &v.Verdict, group.Wait()
 }
@@ -186,10 +189,8 @@ func (v *verifier) checkRuns() {
 	}
 }
 
-func (v *verifier) redo(ctx context.Context, j job) error {
+func (v *verifier) redo(ctx context.Context, s *simulator, j job) error {
 	prints := make([]fingerprint, len(v.plan.schemas))
-	s := v.plan.newSimulator(ctx)
-	defer s.release()
 	o, err := s.stream(ctx, j, func(i int, rows *table.Rows) error {
 		prints[i+1].add(rows.Columns, 0, rows.Len())
 		return nil

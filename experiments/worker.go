@@ -35,7 +35,12 @@ func (w *worker) work(ctx context.Context) error {
 		if !ok {
 			return nil
 		}
-		if err := w.do(ctx, j); err != nil {
+		begun := w.sweep.unfinished[j.run]
+		err := w.simulator.tenant.stay(func() error {
+			defer func() { begun = true }()
+			return w.do(ctx, j, begun)
+		})
+		if err != nil {
 			return err
 		}
 		w.tick.Store(0)
@@ -44,13 +49,15 @@ func (w *worker) work(ctx context.Context) error {
 	return ctx.Err()
 }
 
-func (w *worker) do(ctx context.Context, j job) error {
+// do does a run. If it has been begun before, it goes on from its last save.
+func (w *worker) do(ctx context.Context, j job, begun bool) (err error) {
 	s, e := w.sweep, &j.plan.e
 	w.spool, w.saved = s.claim.Spool(j.run), time.Now()
-	defer w.simulator.release()
-	saved, err := w.resume(ctx, j)
-	if err != nil {
-		return err
+	var saved *alife.Checkpoint
+	if begun {
+		if saved, err = w.resume(j); err != nil {
+			return err
+		}
 	}
 	checkpoints := slices.Contains(e.Record, store.Checkpoints)
 	o, err := w.simulator.play(j, saved, func(tick int, last bool) error {
@@ -73,12 +80,9 @@ func (w *worker) do(ctx context.Context, j job) error {
 	return s.sink.add(o, w.spool, w.simulator.rows)
 }
 
-// resume returns the world that an earlier process saved for this run, if any.
+// resume returns the world that was last saved for this run, if any.
 // A damaged one costs only time, since the run gives the same rows from its start.
-func (w *worker) resume(ctx context.Context, j job) (saved *alife.Checkpoint, _ error) {
-	if !w.sweep.unfinished[j.run] {
-		return nil, nil
-	}
+func (w *worker) resume(j job) (saved *alife.Checkpoint, _ error) {
 	err := w.spool.Resume(func(in io.Reader, size int64) (err error) {
 		if err = w.simulator.tenant.holdExtra(copies * size); err == nil {
 			saved, err = alife.ReadCheckpoint(in)
@@ -86,8 +90,8 @@ func (w *worker) resume(ctx context.Context, j job) (saved *alife.Checkpoint, _ 
 		return err
 	})
 	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
+	case w.simulator.tenant.refused != nil:
+		return nil, err
 	case err != nil:
 		w.sweep.Notice(fmt.Sprintf("%v; run %d starts again", err, j.run))
 	case saved != nil:

@@ -1,12 +1,14 @@
 // Package memory shares the process's memory between runs that grow large.
 //
-// A run says how much it is about to hold, and waits if that is too much. The
-// largest run never waits, so nothing deadlocks, and the others together leave
-// it room to reach the limits of a run. Waiting changes no result.
+// A run says how much it is about to hold, and waits while that would not fit
+// beside the others. If every run that holds memory is waiting, the smallest is
+// evicted, to be redone later. A run that is alone never waits. So the process
+// needs no more than the budget or its largest run, and no result changes.
 package memory
 
 import (
 	"context"
+	"errors"
 	"runtime/debug"
 	"sync"
 
@@ -18,52 +20,62 @@ const (
 	small = 16 << 20
 	// vast runs are collected as they end. The next would otherwise outrun the collector.
 	vast = 256 << 20
-	// runaway is room for the worst that docs/limits.md lists, and its garbage.
-	runaway = 10 << 30
 )
+
+// ErrEvicted tells a run to release its memory, so that a larger one can go on.
+var ErrEvicted = errors.New("the run must give its memory to a larger one")
 
 // pool is the memory that some runs share.
 type pool struct {
-	limit func() int64
+	budget func() int64
 
-	mu    sync.Mutex
-	held  map[*Share]int64
-	freed chan struct{} // closed when a share shrinks, if anyone waits
+	mu      sync.Mutex
+	holders map[*Share]bool // true for those that wait
+	changed chan struct{}   // closed when a holder shrinks, or starts or stops waiting
 }
 
-var process = pool{limit: sync.OnceValue(func() int64 {
+func newPool(budget func() int64) *pool {
+	return &pool{budget: budget, holders: map[*Share]bool{}, changed: make(chan struct{})}
+}
+
+var process = newPool(sync.OnceValue(func() int64 {
 	// After an error, the limit is the one that the runtime already had.
 	limit, _ := memlimit.Set(memlimit.WithProvider(memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)))
-	return limit
-})}
+	return limit / 4 * 3 // the rest is for garbage, and for what runs do not count
+}))
 
 // resize gives a share a new size, or else returns what to wait for before trying again.
-func (p *pool) resize(s *Share, bytes int64) (retry <-chan struct{}) {
+func (p *pool) resize(s *Share, bytes int64) (retry <-chan struct{}, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	total, largest, limit := bytes, bytes, p.limit()
-	for other, held := range p.held {
+	others, anyWaits, stuck := int64(0), false, s.bytes > 0
+	for other, waits := range p.holders {
 		if other != s {
-			total, largest = total+held, max(largest, held)
+			others, anyWaits, stuck = others+other.bytes, anyWaits || waits, stuck && waits && other.bytes >= s.bytes
 		}
 	}
-	if total-largest > max(limit/2, limit-runaway) {
-		if p.freed == nil {
-			p.freed = make(chan struct{})
-		}
-		return p.freed
+	// A newcomer must not take what was freed for a holder.
+	fits := others+bytes <= p.budget() && (s.bytes > 0 || !anyWaits)
+	switch {
+	case bytes <= s.bytes || others == 0 || fits:
+		p.set(s, bytes, false)
+		return nil, nil
+	case stuck:
+		p.set(s, s.bytes, false)
+		return nil, ErrEvicted
 	}
-	if bytes < p.held[s] && p.freed != nil {
-		close(p.freed)
-		p.freed = nil
+	p.set(s, s.bytes, s.bytes > 0)
+	return p.changed, nil
+}
+
+func (p *pool) set(s *Share, bytes int64, waits bool) {
+	if bytes < s.bytes || waits != p.holders[s] {
+		close(p.changed)
+		p.changed = make(chan struct{})
 	}
-	if p.held == nil {
-		p.held = map[*Share]int64{}
+	if s.bytes, p.holders[s] = bytes, waits; bytes == 0 {
+		delete(p.holders, s)
 	}
-	if p.held[s] = bytes; bytes == 0 {
-		delete(p.held, s)
-	}
-	return nil
 }
 
 // Share is what one run holds of the process's memory. It is not safe for concurrent use.
@@ -72,23 +84,22 @@ type Share struct {
 	Waiting func()
 
 	pool  *pool
-	bytes int64
+	bytes int64 // written under the pool's lock
 }
 
 // NewShare returns an empty share.
-func NewShare() *Share { return &Share{pool: &process} }
+func NewShare() *Share { return &Share{pool: process} }
 
-// Hold waits until the run may hold so many bytes in all. If ctx ends first,
-// it returns ctx's error and the share is unchanged. Shrinking never waits.
+// Hold waits until the run may hold so many bytes in all; shrinking never
+// waits. After ErrEvicted or ctx's error, the share is unchanged and must be released.
 func (s *Share) Hold(ctx context.Context, bytes int64) error {
 	if bytes < small {
 		bytes = 0
 	}
 	for bytes != s.bytes {
-		retry := s.pool.resize(s, bytes)
+		retry, err := s.pool.resize(s, bytes)
 		if retry == nil {
-			s.bytes = bytes
-			break
+			return err
 		}
 		if s.Waiting != nil && ctx.Err() == nil {
 			s.Waiting()
@@ -112,8 +123,5 @@ func (s *Share) Release() {
 	if s.bytes >= vast {
 		debug.FreeOSMemory()
 	}
-	if s.Large() {
-		s.pool.resize(s, 0)
-		s.bytes = 0
-	}
+	_ = s.Hold(context.Background(), 0) // shrinking cannot fail
 }
