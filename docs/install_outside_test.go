@@ -24,6 +24,8 @@ func checkout(t *testing.T) string {
 
 // offline returns a folder in which Go finds modules only in its own cache.
 func offline(t *testing.T) folder {
+	// A new module reads the go.mod of every dependency's dependencies, which building the checkout never fetches.
+	folder{t: t, dir: checkout(t)}.run("go", "mod", "graph")
 	f := newFolder(t)
 	cache := strings.TrimSpace(f.run("go", "env", "GOMODCACHE"))
 	f.env = []string{"GOPROXY=file://" + filepath.ToSlash(filepath.Join(cache, "cache", "download")), "GOSUMDB=off", "GOWORK=off"}
