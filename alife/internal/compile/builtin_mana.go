@@ -21,14 +21,14 @@ func (c *call) quantity(i int) int {
 // passing emits a transfer between the actor and a target. The amount and of= are the arguments from i on.
 func (c *call) passing(verb state.Verb, inward bool, target value, i int) value {
 	quantity := c.quantity(i + 1)
-	a := action{verb: &kernel.Pass{Verb: verb, Quantity: quantity, Inward: inward}, target: target, amounts: c.args[i : i+1], gives: kernel.Moved}
+	a := action{verb: &kernel.Pass{Verb: verb, Quantity: quantity, Inward: inward}, target: target, amounts: c.args[i : i+1], gives: kernel.Moved, idleAtZero: true}
 	switch {
 	case target.kind == nothing:
 		a.own, a.shareable = true, true
 	case target.realm == c.actor.realm:
 		a.contest = kernel.ForBoth
 	case inward:
-		a.contest = kernel.ForTarget
+		a.contest, a.shareable = kernel.ForTarget, true
 	default:
 		a.own = verb == state.Drop
 	}
@@ -90,7 +90,7 @@ func fight(c *call) value {
 
 func flee(c *call) value {
 	c.entity()
-	return c.act(action{verb: kernel.Flee{}, target: c.target(0, state.Entities), amounts: c.args[1:2], gives: kernel.Moved, contest: kernel.ForBoth})
+	return c.act(action{verb: kernel.Flee{}, target: c.target(0, state.Entities), amounts: c.args[1:2], gives: kernel.Moved, contest: kernel.ForBoth, idleAtZero: true})
 }
 
 // making prepares a verb that makes an entity of the type in an argument or,

@@ -84,7 +84,7 @@ func across(c *call) value {
 // moving emits a way of moving.
 func (c *call) moving(gait kernel.Gait, nums ...value) value {
 	c.entity()
-	return c.act(action{verb: kernel.Move{Gait: gait}, nums: nums, gives: kernel.Success, own: !c.plan.Containers, shareable: true})
+	return c.act(action{verb: kernel.Move{Gait: gait}, nums: nums, gives: kernel.Success, own: !c.plan.Containers, shareable: true, moves: true})
 }
 
 func wander(c *call) value { return c.moving(kernel.Wander) }

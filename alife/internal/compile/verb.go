@@ -16,8 +16,10 @@ type action struct {
 	// contest is among different actors. Lanes with one actor always take turns.
 	contest kernel.Contest
 	// own says that it changes nothing that another lane's verb reads; shareable,
-	// that it writes only the actor's own row.
+	// that it writes only the rows of the actor and of a contested target.
 	own, shareable bool
+	moves          bool
+	idleAtZero     bool // it does nothing if its amount is zero
 }
 
 // there returns a verb's actor or target, and narrows the guard to the lanes
@@ -62,7 +64,7 @@ func (c *call) act(a action) value {
 	c.acts++
 	step := &kernel.Call{
 		Site: site, Verb: a.verb, ActorRealm: c.actor.realm, ActorTypes: c.typeList(c.actor.types),
-		Target: a.target.ref, TargetRealm: a.target.realm, Contest: a.contest, Shareable: a.shareable,
+		Target: a.target.ref, TargetRealm: a.target.realm, Contest: a.contest, Shareable: a.shareable, Moves: a.moves,
 	}
 	reads := factsOf(a.nums...).and(a.target.facts)
 	for _, n := range a.nums {
@@ -87,8 +89,29 @@ func (c *call) act(a action) value {
 		step.Gives, step.Result, l.types, l.maybeNone = a.gives, l.column, a.made, a.gives == kernel.Made
 		result = c.load(l)
 	}
-	c.when(c.guard, c.at, func(s *scope) { s.emit(step, c.at) })
+	if c.wanted || !a.idleAtZero || step.Amounts[0] != kernel.Fixed(0) {
+		c.when(c.guard, c.at, func(s *scope) { s.emit(leanest(step), c.at) })
+	}
 	return result
+}
+
+// leanest returns the step that does a call's work with the least ado.
+func leanest(call *kernel.Call) kernel.Step {
+	pass, passes := call.Verb.(*kernel.Pass)
+	if !passes {
+		return call
+	}
+	call.Sparing = pass
+	if call.Target != nil || call.Actor != nil {
+		return call
+	}
+	if held, ok := call.Amounts[0].(*kernel.Holding); ok && !pass.Inward && held.Quantity == pass.Quantity && held.Of == kernel.Slot(0) {
+		call.Amounts[0] = kernel.All
+	}
+	if amount, fixed := call.Amounts[0].(kernel.Fixed); fixed && call.Gives == kernel.Nothing {
+		return &kernel.Tap{Call: call, Quantity: pass.Quantity, Inward: pass.Inward, Amount: amount}
+	}
+	return call
 }
 
 // competes notes that members compete for a verb's targets.

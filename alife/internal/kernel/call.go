@@ -3,7 +3,7 @@ package kernel
 import "github.com/picoworld/picoworld/alife/internal/state"
 
 // maxNums is the most numbers that a verb takes.
-const maxNums = 4
+const maxNums = 3
 
 // Verb is the kernel of something that changes the world.
 type Verb interface {
@@ -48,8 +48,11 @@ type Call struct {
 	Amounts       []Amount
 	Contest       Contest
 	// Alone says that neither the verb nor its arguments touch any row but the
-	// member's own, so it can run a batch at a time; Shareable, on any thread.
+	// member's own, so it can run a batch at a time. Shareable says that lanes
+	// that do not compete may run on different threads.
 	Alone, Shareable bool
+	Moves            bool  // the verb moves its actors
+	Sparing          *Pass // if not nil, only lanes with something to pass need a turn
 	Gives            Gives
 	Result           int
 }
@@ -63,7 +66,6 @@ type Turn struct {
 	Done                     []uint8
 	Made                     []int32
 	dense                    bool // Members are consecutive
-	cond                     Cond // for split, which borrows a Turn
 }
 
 // Draws returns fresh random bits for each lane.
@@ -72,29 +74,20 @@ func (t *Turn) Draws(x *Exec, number uint64) []uint64 {
 }
 
 func (c *Call) Run(x *Exec, sel []int32) {
-	pass, _ := c.Verb.(*Pass)
-	if _, flees := c.Verb.(Flee); (flees || pass != nil) && c.Gives == Nothing && c.Amounts[0] == Fixed(0) {
-		return
-	}
-	if c.Alone {
+	switch {
+	case len(sel) <= x.batch:
+		f := x.root(sel, consecutive(sel))
+		t := c.turn(x, sel, f.dense)
+		c.do(x, f, 0, t)
+		c.contest(x, t)
+	case c.Alone:
 		x.each(sel, (*alone)(c), nil, c.Shareable && !x.inTurns)
-	} else {
+	default:
 		t := c.turn(x, sel, consecutive(sel))
 		x.each(sel, c, t, true)
-		if pass != nil && c.Contest != Uncontested && c.Gives == Moved {
-			spread(x.locals.nums[c.Result], 0, sel, t.dense) // for the lanes that have nothing to move
-		}
-		if parts := x.World.Parts(len(sel)); parts > 1 && pass != nil && c.Contest == ForTarget && c.Actor == nil {
-			x.shareByRow(parts, t.Targets, x.World.Size(c.TargetRealm), func(worker *Exec, lanes []int32) {
-				own := worker.turns.take()
-				*own = *t
-				c.serve(worker, own, lanes)
-			})
-		} else {
-			c.serve(x, t, x.counting(len(sel)))
-		}
+		c.contest(x, t)
 	}
-	if _, moves := c.Verb.(Move); moves {
+	if c.Moves {
 		x.moved(nil, c.ActorTypes)
 	}
 }
@@ -121,8 +114,10 @@ func (c *Call) turn(x *Exec, sel []int32, dense bool) *Turn {
 	for i := range c.Nums {
 		t.Nums[i] = x.floats.take(n)
 	}
-	for i := range c.Amounts {
-		t.Amounts[i] = x.longs.take(n)
+	for i, a := range c.Amounts {
+		if t.Amounts[i] = nil; !isFixed(a) { // a fixed one waits until it is known who is served
+			t.Amounts[i] = x.longs.take(n)
+		}
 	}
 	return t
 }
@@ -139,7 +134,9 @@ func (c *Call) do(x *Exec, f *Frame, from int, out *Turn) {
 		copy(into, n.Eval(x, f, into))
 	}
 	for i, a := range c.Amounts {
-		a.Amounts(x, f, out.Amounts[i][from:from+f.N])
+		if out.Amounts[i] != nil {
+			a.Amounts(x, f, out.Amounts[i][from:from+f.N])
+		}
 	}
 }
 
@@ -148,14 +145,31 @@ func (x *Exec) rowsInto(out []int32, r Ref, f *Frame) {
 	copy(out, rows)
 }
 
-// serve applies the verb for some lanes, in the order of their turns.
-func (c *Call) serve(x *Exec, t *Turn, lanes []int32) {
-	if c.Contest == Uncontested || len(t.Members) == 1 {
+// contest applies the verb for all lanes, in the order of their turns.
+func (c *Call) contest(x *Exec, t *Turn) {
+	n := len(t.Members)
+	if c.Contest == Uncontested || n == 1 {
 		c.apply(x, t)
 		return
 	}
-	if pass, ok := c.Verb.(*Pass); ok {
-		if lanes = pass.busy(x, t, lanes); len(lanes) == 0 {
+	if c.Sparing != nil && c.Gives == Moved {
+		spread(x.locals.nums[c.Result], 0, t.Members, t.dense) // for the lanes that are spared
+	}
+	if parts := x.World.Parts(n); parts > 1 && c.Shareable && c.Contest == ForTarget && c.Actor == nil {
+		x.shareByRow(parts, t.Targets, x.World.Size(c.TargetRealm), func(worker *Exec, lanes []int32) {
+			own := worker.turns.take()
+			*own = *t
+			c.serve(worker, own, lanes)
+		})
+	} else {
+		c.serve(x, t, x.counting(n))
+	}
+}
+
+// serve applies the verb for some lanes, with which no others compete.
+func (c *Call) serve(x *Exec, t *Turn, lanes []int32) {
+	if c.Sparing != nil {
+		if lanes = c.Sparing.busy(x, t, lanes); len(lanes) == 0 {
 			return
 		}
 	}
@@ -189,18 +203,26 @@ func (t *Turn) keep(x *Exec, lanes []int32) {
 		t.Nums[i] = gather(x.floats.take(n), t.Nums[i], lanes, false)
 	}
 	for i := range c.Amounts {
-		t.Amounts[i] = gather(x.longs.take(n), t.Amounts[i], lanes, false)
+		if t.Amounts[i] != nil {
+			t.Amounts[i] = gather(x.longs.take(n), t.Amounts[i], lanes, false)
+		}
 	}
 }
 
 func (c *Call) apply(x *Exec, t *Turn) {
 	t.Done = x.bytes.take(len(t.Members))
+	for i, a := range c.Amounts {
+		if t.Amounts[i] == nil {
+			t.Amounts[i] = x.longs.take(len(t.Members))
+			a.Amounts(x, nil, t.Amounts[i])
+		}
+	}
 	c.Verb.Apply(x, t)
 	switch c.Gives {
 	case Moved:
-		result := x.locals.nums[c.Result]
+		result, amounts := x.locals.nums[c.Result], t.Amounts[0][:len(t.Members)]
 		for i, row := range t.Members {
-			result[row] = float64(t.Amounts[0][i]) / state.Unit
+			result[uint32(row)] = float64(amounts[i]) / state.Unit
 		}
 	case Success:
 		result := x.locals.nums[c.Result]

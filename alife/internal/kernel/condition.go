@@ -87,7 +87,7 @@ func (c *Compare) against(x *Exec, f *Frame, s float64, out Mask) bool {
 	default:
 		return false
 	}
-	betweenBits(out, x.eval(c.A, f), lo, hi+1-lo)
+	between(out, x.eval(c.A, f), lo, hi+1-lo)
 	return true
 }
 
@@ -165,7 +165,7 @@ type Exists struct {
 func (e *Exists) Test(x *Exec, f *Frame, out Mask) {
 	defer x.release(x.mark())
 	rows, _ := x.rows(e.Of, f)
-	if between(out, rows, 0, math.MaxInt32); !e.Living || len(x.World.Fallen) == 0 {
+	if below(out, rows, math.MaxInt32); !e.Living || len(x.World.Fallen) == 0 {
 		return
 	}
 	for _, lane := range x.lanes(out, f.N) {

@@ -90,5 +90,10 @@ func (x *Exec) subset(f *Frame, lanes []int32) *Frame {
 // eval evaluates a number into fresh scratch.
 func (x *Exec) eval(n Num, f *Frame) []float64 { return n.Eval(x, f, x.floats.take(f.N)) }
 
-// rows evaluates a reference into fresh scratch.
-func (x *Exec) rows(r Ref, f *Frame) ([]int32, bool) { return r.Rows(x, f, x.ints.take(f.N)) }
+// rows evaluates a reference, into fresh scratch if it needs any.
+func (x *Exec) rows(r Ref, f *Frame) ([]int32, bool) {
+	if isMember(r) {
+		return f.self, f.dense
+	}
+	return r.Rows(x, f, x.ints.take(f.N))
+}

@@ -21,6 +21,11 @@ const All Fixed = 2 * state.MaxHeld
 
 func (a Fixed) Amounts(_ *Exec, _ *Frame, out []int64) { state.Fill(out, int64(a)) }
 
+func isFixed(a Amount) bool {
+	_, fixed := a.(Fixed)
+	return fixed
+}
+
 // Millionths rounds a number of units, and reports whether it is an amount.
 func Millionths(v float64) (int64, bool) {
 	v = float64(v*state.Unit) + 0.5
@@ -99,7 +104,7 @@ func inUnits(out []float64, held []int64) {
 //go:noinline
 func inUnitsAt(out []float64, held []int64, rows []int32) {
 	for i, row := range rows[:len(out)] {
-		out[i] = float64(held[row]) / state.Unit
+		out[i] = float64(held[uint32(row)]) / state.Unit
 	}
 }
 
@@ -117,20 +122,21 @@ func (h *Holding) compare(x *Exec, f *Frame, relation Relation, s float64, out M
 		}
 		return uint64(m)
 	}
-	lo, hi := uint64(0), uint64(All)
-	switch relation {
-	case Less:
-		hi = first(AtLeast)
-	case AtMost:
-		hi = first(Greater)
-	case Equal:
-		lo, hi = first(AtLeast), first(Greater)
-	case AtLeast:
-		lo = first(AtLeast)
-	case Greater:
-		lo = first(Greater)
+	held := h.held(x, f, x.longs.take(f.N))
+	if relation == Less || relation == AtLeast {
+		below(out, held, first(AtLeast))
+	} else {
+		below(out, held, first(Greater))
 	}
-	between(out, h.held(x, f, x.longs.take(f.N)), lo, hi-lo)
+	if relation > Equal {
+		out.invert(f.N)
+	} else if relation == Equal && s > 0 {
+		less := x.mask(f.N)
+		below(less, held, first(AtLeast))
+		for i := range out {
+			out[i] &^= less[i]
+		}
+	}
 }
 
 func (x *Exec) transfer(verb state.Verb, quantity int, from, to state.Party, amounts []int64) {
@@ -182,7 +188,7 @@ func stocked(out []int32, held []int64, rows, lanes []int32) []int32 {
 	n := 0
 	for _, lane := range lanes {
 		out[n] = lane
-		n += int(bit(held[rows[lane]] != 0))
+		n += int(bit(held[uint32(rows[uint32(lane)])] != 0))
 	}
 	return out[:n]
 }

@@ -28,9 +28,7 @@ type Move struct{ Gait Gait }
 func (m Move) Apply(x *Exec, t *Turn) {
 	w, p := x.World, x.Plan
 	if m.Gait == Wander && len(p.Barriers) == 0 && !p.Containers {
-		w.Grid.Wander(w.Cell, t.Actors, t.Draws(x, forOutcome))
-		w.Shift(t.Actors...)
-		state.Fill(t.Done, bit(w.Grid.Width*w.Grid.Height > 1))
+		x.roam(t)
 	} else if m.Gait == By && t.Call.Alone && len(p.Barriers) == 0 && w.Grid.Layers == 1 {
 		x.glide(t)
 	} else {
@@ -38,6 +36,27 @@ func (m Move) Apply(x *Exec, t *Turn) {
 	}
 	if x.inTurns {
 		x.moved(t.Actors, nil)
+	}
+}
+
+// roam has actors wander where nothing can be in the way.
+func (x *Exec) roam(t *Turn) {
+	w, c := x.World, t.Call
+	keys, salt := c.keys(x, x.root(t.Members, t.dense)), x.saltOf(c.Hash+forOutcome)
+	switch {
+	case c.Actor != nil: // one may be moved twice
+		for i, row := range t.Actors {
+			w.Grid.Wander(w.Cell[row:row+1], keys[i:], salt)
+		}
+	case t.dense:
+		w.Grid.Wander(w.Cell[t.Actors[0]:][:len(keys)], keys, salt)
+	default:
+		cells := fetch(x.ints.take(len(keys)), w.Cell, t.Actors)
+		w.Grid.Wander(cells, keys, salt)
+		scatter(w.Cell, cells, t.Actors, false)
+	}
+	if w.Shift(t.Actors...); c.Gives != Nothing {
+		state.Fill(t.Done, bit(w.Grid.Width*w.Grid.Height > 1))
 	}
 }
 

@@ -3,7 +3,6 @@ package kernel
 import (
 	"fmt"
 	"math"
-	"math/bits"
 
 	"github.com/picoworld/picoworld/alife/internal/state"
 	"github.com/picoworld/picoworld/internal/keyed"
@@ -64,29 +63,50 @@ type Site struct {
 	Keys Keys
 }
 
+// keyed returns a column and rows such that a lane's key is column[rows[lane]],
+// or column[lane] if rows is nil.
+func (s *Site) keyed(x *Exec, f *Frame) (column []uint64, rows []int32) {
+	if own, ok := s.Keys.(*KeyOf); ok && own.Realm == state.Entities && isMember(own.Of) {
+		if f.dense {
+			return x.World.Key[f.self[0]:][:f.N], nil
+		}
+		return x.World.Key, f.self
+	}
+	return s.Keys.Keys(x, f, x.keys.take(f.N)), nil
+}
+
+// keys returns each lane's key.
+func (s *Site) keys(x *Exec, f *Frame) []uint64 {
+	column, rows := s.keyed(x, f)
+	if rows == nil {
+		return column
+	}
+	return fetch(x.keys.take(f.N), column, rows)
+}
+
 // draws returns fresh random bits for each lane. A site that needs several
 // draws numbers them.
 func (s *Site) draws(x *Exec, f *Frame, number uint64) []uint64 {
 	out, salt := x.keys.take(f.N), x.saltOf(s.Hash+number)
-	if own, ok := s.Keys.(*KeyOf); ok && !f.dense && own.Realm == state.Entities && own.Of == Slot(0) {
-		scrambleAt(salt, out, x.World.Key, f.self)
+	if column, rows := s.keyed(x, f); rows == nil {
+		scramble(out, column, salt)
 	} else {
-		scramble(salt, out, s.Keys.Keys(x, f, out))
+		scrambleAt(out, column, rows, salt)
 	}
 	return out
 }
 
 //go:noinline
-func scramble(salt uint64, out, keys []uint64) {
+func scramble(out, keys []uint64, salt uint64) {
 	for i, key := range keys[:len(out)] {
 		out[i] = keyed.Draw(key, salt)
 	}
 }
 
 //go:noinline
-func scrambleAt(salt uint64, out, keys []uint64, rows []int32) {
+func scrambleAt(out, keys []uint64, rows []int32, salt uint64) {
 	for i, row := range rows[:len(out)] {
-		out[i] = keyed.Draw(keys[row], salt)
+		out[i] = keyed.Draw(keys[uint32(row)], salt)
 	}
 }
 
@@ -98,24 +118,61 @@ type Chance struct {
 
 func (c *Chance) Test(x *Exec, f *Frame, out Mask) {
 	defer x.release(x.mark())
+	salt := x.saltOf(c.Hash)
 	if scalar, ok := c.P.(Scalar); !ok {
-		keys, chances, salt := c.Keys.Keys(x, f, x.keys.take(f.N)), x.eval(c.P, f), x.saltOf(c.Hash)
+		keys, chances := c.keys(x, f), x.eval(c.P, f)
 		for i := range out {
-			out[i] = wordOfChances(salt, chunkOf(keys, i), chunkOf(chances, i))
+			out[i] = wordOfChances(chunkOf(keys, i), chunkOf(chances, i), salt)
 		}
 	} else if p := scalar.Value(x); p > 0 && p < 1 {
-		between(out, c.draws(x, f, 0), 0, uint64(math.Ceil(p*(1<<53)))<<11)
+		column, rows := c.keyed(x, f)
+		limit := uint64(math.Ceil(p*(1<<53))) << 11
+		for i := range out {
+			if rows == nil {
+				out[i] = wordOfDraws(chunkOf(column, i), salt, limit)
+			} else {
+				out[i] = wordOfDrawsAt(chunkOf(rows, i), column, salt, limit)
+			}
+		}
 	} else {
 		out.fill(f.N, p >= 1)
 	}
 }
 
 //go:noinline
-func wordOfChances(salt uint64, keys []uint64, chances []float64) (word uint64) {
-	for i, p := range chances[:len(keys)] {
-		word += word + uint64(bit(keyed.Unit(keyed.Draw(keys[i], salt)) < p))
+func wordOfChances(keys []uint64, chances []float64, salt uint64) (word uint64) {
+	chances = chances[:len(keys)]
+	for j := len(keys) - 1; j >= 0; j-- {
+		word += word + uint64(bit(keyed.Unit(keyed.Draw(keys[j], salt)) < chances[j]))
 	}
-	return bits.Reverse64(word << (-len(keys) & 63))
+	return word
+}
+
+//go:noinline
+func wordOfDraws(keys []uint64, salt, limit uint64) (word uint64) {
+	j := len(keys) - 1
+	for ; j >= 3; j -= 4 {
+		word = shiftIn(shiftIn(word, keyed.Draw(keys[j], salt), limit), keyed.Draw(keys[j-1], salt), limit)
+		word = shiftIn(shiftIn(word, keyed.Draw(keys[j-2], salt), limit), keyed.Draw(keys[j-3], salt), limit)
+	}
+	for ; j >= 0; j-- {
+		word = shiftIn(word, keyed.Draw(keys[j], salt), limit)
+	}
+	return word
+}
+
+//go:noinline
+func wordOfDrawsAt(rows []int32, keys []uint64, salt, limit uint64) (word uint64) {
+	j := len(rows) - 1
+	for ; j >= 3; j -= 4 {
+		a, b, c, d := keys[uint32(rows[j])], keys[uint32(rows[j-1])], keys[uint32(rows[j-2])], keys[uint32(rows[j-3])]
+		word = shiftIn(shiftIn(word, keyed.Draw(a, salt), limit), keyed.Draw(b, salt), limit)
+		word = shiftIn(shiftIn(word, keyed.Draw(c, salt), limit), keyed.Draw(d, salt), limit)
+	}
+	for ; j >= 0; j-- {
+		word = shiftIn(word, keyed.Draw(keys[uint32(rows[j])], salt), limit)
+	}
+	return word
 }
 
 // Law is a probability distribution with up to two arguments.

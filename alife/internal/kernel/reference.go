@@ -20,6 +20,12 @@ type Slot int
 
 func (s Slot) Rows(x *Exec, f *Frame, out []int32) ([]int32, bool) { return f.rowsAt(x, int(s), out) }
 
+// isMember reports whether a reference is to the member running the rule.
+func isMember(r Ref) bool {
+	slot, ok := r.(Slot)
+	return ok && slot == 0
+}
+
 // Row is a row known at compile time.
 type Row int32
 

@@ -2,42 +2,31 @@ package kernel
 
 import "github.com/picoworld/picoworld/alife/internal/state"
 
-// top is how much of one kind is on loan: half of a word of a mark.
-type top struct {
-	word  *uint64
-	shift uint8
-}
-
-// advance lends n more, and returns how many were on loan before.
-func (t top) advance(n int) int {
-	*t.word += uint64(n) << (t.shift & 63)
-	return int(uint32(*t.word>>(t.shift&63))) - n
-}
-
 // stack lends slices, and takes them back newest first. Their contents are unspecified.
 type stack[T state.Scalar] struct {
 	memory []T
-	top
+	top    *int // where the next loan starts
 }
 
 // take is kept small enough to be inlined.
 func (s *stack[T]) take(n int) []T {
-	from := s.advance(n)
-	if n += from; n > len(s.memory) {
+	from := *s.top
+	n += from
+	if *s.top = n; n > len(s.memory) {
 		s.memory = make([]T, n+n/2) // what is on loan keeps the old memory
 	}
 	return s.memory[from:n:n]
 }
 
 // shelf lends structs in the same way.
-type shelf[T Frame | cursor | Turn] struct {
+type shelf[T Frame | cursor | Turn | sieve] struct {
 	items []*T
-	top
+	top   *int
 }
 
 func (s *shelf[T]) take() *T {
-	i := s.advance(1)
-	if i == len(s.items) {
+	i := *s.top
+	for *s.top = i + 1; i >= len(s.items); {
 		s.items = append(s.items, new(T))
 	}
 	return s.items[i]
@@ -54,16 +43,17 @@ type scratch struct {
 	frames  shelf[Frame]
 	cursors shelf[cursor]
 	turns   shelf[Turn]
+	sieves  shelf[sieve]
 }
 
-// mark is how much of each kind is on loan. Four words is the most that the
-// compiler copies through registers; a wider copy stalls on the last change.
-type mark struct{ a, b, c, d uint64 }
+// mark is how much is on loan. Four words is the most that the compiler copies
+// through registers, so some kinds share a count and leave gaps for each other.
+type mark struct{ numbers, ints, bits, structs int }
 
 func (s *scratch) prepare() {
 	t := &s.tops
-	s.floats.top, s.ints.top, s.longs.top, s.keys.top = top{&t.a, 0}, top{&t.b, 0}, top{&t.c, 0}, top{&t.d, 0}
-	s.bytes.top, s.frames.top, s.cursors.top, s.turns.top = top{&t.a, 32}, top{&t.b, 32}, top{&t.c, 32}, top{&t.d, 32}
+	s.floats.top, s.longs.top, s.ints.top, s.keys.top, s.bytes.top = &t.numbers, &t.numbers, &t.ints, &t.bits, &t.bits
+	s.frames.top, s.cursors.top, s.turns.top, s.sieves.top = &t.structs, &t.structs, &t.structs, &t.structs
 }
 
 func (s *scratch) mark() mark { return s.tops }
@@ -80,13 +70,18 @@ func gather[T state.Scalar](out, column []T, rows []int32, dense bool) []T {
 }
 
 // The loops that matter most are functions of their own, and not inlined, so
-// that the compiler keeps their variables in registers.
+// that the compiler keeps their variables in registers. They index by uint32(row),
+// which saves two instructions of sign extension.
 //
 //go:noinline
 func fetch[T state.Scalar](out, column []T, rows []int32) []T {
 	out = out[:len(rows)]
-	for i, row := range rows {
-		out[i] = column[row]
+	i := 0
+	for ; i < len(rows)-3; i += 4 {
+		out[i], out[i+1], out[i+2], out[i+3] = column[uint32(rows[i])], column[uint32(rows[i+1])], column[uint32(rows[i+2])], column[uint32(rows[i+3])]
+	}
+	for ; i < len(rows); i++ {
+		out[i] = column[uint32(rows[i])]
 	}
 	return out
 }
@@ -99,7 +94,7 @@ func scatter[T state.Scalar](column, values []T, rows []int32, dense bool) {
 	}
 	values = values[:len(rows)]
 	for i, row := range rows {
-		column[row] = values[i]
+		column[uint32(row)] = values[i]
 	}
 }
 
@@ -110,7 +105,7 @@ func spread[T state.Scalar](column []T, value T, rows []int32, dense bool) {
 		return
 	}
 	for _, row := range rows {
-		column[row] = value
+		column[uint32(row)] = value
 	}
 }
 

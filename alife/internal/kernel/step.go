@@ -60,7 +60,9 @@ func (x *Exec) living(sel []int32) []int32 {
 	if len(sel) == 0 || x.realm != state.Entities {
 		return sel
 	}
-	return x.alive(sel, consecutive(sel)).sift(x.ints.take(len(sel)), sel)
+	dense := consecutive(sel)
+	m := x.alive(sel, dense)
+	return x.sift(m, m.count(), sel, dense)
 }
 
 // alive returns which of some entities are alive.
@@ -90,57 +92,6 @@ func (s *If) Run(x *Exec, sel []int32) {
 		}
 		s.Else.Run(x, rest)
 	}
-}
-
-// split returns the rows for which a condition holds, and the rest, each only if wanted.
-func (x *Exec) split(c Cond, sel []int32, wantThen, wantRest bool) (then, rest []int32) {
-	t := x.turns.take()
-	t.cond, t.Members, t.Actors, t.Targets = c, sel, nil, nil
-	if wantThen {
-		t.Actors = x.ints.take(len(sel))
-	}
-	if wantRest {
-		t.Targets = x.ints.take(len(sel))
-	}
-	t.Made = x.ints.take((len(sel) + x.batch - 1) / x.batch)
-	x.each(sel, splitting{}, t, true)
-	then, rest = t.Actors[:0], t.Targets[:0]
-	for batch, held := range t.Made {
-		from := batch * x.batch
-		size := min(x.batch, len(sel)-from)
-		if wantThen {
-			then = append(then, t.Actors[from:from+int(held)]...)
-		}
-		if wantRest {
-			rest = append(rest, t.Targets[from:from+size-int(held)]...)
-		}
-	}
-	return then, rest
-}
-
-// splitting leaves a batch's rows that hold in Actors, the rest in Targets, and the first count in Made.
-type splitting struct{}
-
-func (splitting) do(x *Exec, f *Frame, from int, out *Turn) {
-	m := x.test(out.cond, f)
-	held := m.count()
-	out.Made[from/x.batch] = int32(held)
-	for _, side := range [2][]int32{out.Actors, out.Targets} {
-		if side != nil && held == f.N {
-			copy(side[from:], f.self)
-		} else if side != nil && held > 0 {
-			m.sift(side[from:from+f.N], f.self)
-		}
-		if held = f.N - held; out.Targets != nil {
-			m.invert(f.N)
-		}
-	}
-}
-
-// holding returns the rows for which a condition holds.
-func (x *Exec) holding(c Cond, sel []int32) []int32 {
-	then, _ := x.split(c, sel, true, false)
-	return then
 }
 
 // SetNum stores a number in a local.

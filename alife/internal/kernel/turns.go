@@ -97,7 +97,7 @@ func part(free, contested []int32, marks []uint8, rows, lanes []int32) int {
 	n := 0
 	for i, lane := range lanes {
 		free[n], contested[i-n] = lane, lane
-		n += int(bit(marks[rows[lane]] == 1))
+		n += int(bit(marks[uint32(rows[uint32(lane)])] == 1))
 	}
 	return n
 }
@@ -107,7 +107,7 @@ func part(free, contested []int32, marks []uint8, rows, lanes []int32) int {
 //go:noinline
 func touch(marks []uint8, rows, lanes []int32) {
 	for _, lane := range lanes {
-		m := &marks[rows[lane]]
+		m := &marks[uint32(rows[uint32(lane)])]
 		*m = *m<<1 | 1
 	}
 }

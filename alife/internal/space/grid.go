@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/picoworld/picoworld/alife/internal/pages"
+	"github.com/picoworld/picoworld/internal/keyed"
 )
 
 // Edges says what happens at the rim of the world.
@@ -26,15 +27,12 @@ type Grid struct {
 	Edges                 Edges
 
 	perWidth, perHeight uint64    // reciprocals, for dividing by multiplication
-	rim                 []uint8   // by cell: a bit for each edge that it touches
-	steps               [16]steps // by rim
-}
+	rim                 []uint8   // by cell: a bit, of the upper four, for each edge that it touches
 
-// steps lists the distinct cells adjacent to one, as differences from it.
-type steps struct {
-	n     uint64
-	delta [8]int32
-	_     [3]uint64 // to a power of two, which is quicker to index
+	// By rim: how many distinct cells are adjacent, and from there on their differences from the cell.
+	// The lengths spare a byte's bounds check.
+	ways  [256]uint64
+	steps [256 + 8]int32
 }
 
 // NewGrid returns a grid of the given size, each dimension at least 1.
@@ -46,23 +44,20 @@ func NewGrid(width, height, layers int32, edges Edges) *Grid {
 	g.rim = pages.Make[uint8](g.Cells())
 	for z := range layers {
 		for y := range height {
-			g.rim[g.Cell(0, y, z)] |= 1
-			g.rim[g.Cell(width-1, y, z)] |= 2
+			g.rim[g.Cell(0, y, z)] |= 0x10
+			g.rim[g.Cell(width-1, y, z)] |= 0x20
 		}
 		for x := range width {
-			g.rim[g.Cell(x, 0, z)] |= 4
-			g.rim[g.Cell(x, height-1, z)] |= 8
+			g.rim[g.Cell(x, 0, z)] |= 0x40
+			g.rim[g.Cell(x, height-1, z)] |= 0x80
 		}
 	}
 	for _, y := range []int32{0, height / 2, height - 1} {
 		for _, x := range []int32{0, width / 2, width - 1} {
-			var s steps
 			own := g.Cell(x, y, 0)
-			for _, cell := range g.Block(nil, own, 1, 0, own) {
-				s.delta[s.n] = cell - own
-				s.n++
+			for i, cell := range g.Block(nil, own, 1, 0, own) {
+				g.ways[g.rim[own]], g.steps[int(g.rim[own])+i] = uint64(i+1), cell-own
 			}
-			g.steps[g.rim[own]] = s
 		}
 	}
 	return g
@@ -117,20 +112,20 @@ func (g *Grid) Coordinates(out []float64, axis int, cells []int32) {
 // Adjacent returns the differences between a cell and each distinct cell
 // adjacent to it in its layer.
 func (g *Grid) Adjacent(cell int32) []int32 {
-	s := &g.steps[g.rim[cell]]
-	return s.delta[:s.n]
+	rim := g.rim[cell]
+	return g.steps[rim:][:g.ways[rim]]
 }
 
-// Wander moves cells[row], for each row, to an adjacent cell chosen uniformly
-// by the matching draw. A cell with no neighbour stays.
+// Wander moves each of cells to an adjacent one, chosen uniformly by the
+// matching key's draw under a salt. A cell with no neighbour stays.
 //
 //go:noinline
-func (g *Grid) Wander(cells, rows []int32, draws []uint64) {
-	rim, steps := g.rim, &g.steps
-	for i, row := range rows[:len(draws)] {
-		cell := cells[row]
-		s := &steps[rim[cell]&15]
-		cells[row] = cell + s.delta[(draws[i]>>3*s.n)>>61] // 61 bits leave a bias below 2⁻⁵⁸
+func (g *Grid) Wander(cells []int32, keys []uint64, salt uint64) {
+	rims := g.rim
+	keys = keys[:len(cells)]
+	for i := len(cells) - 1; i >= 0; i-- {
+		rim := uint64(rims[uint32(cells[i])])
+		cells[i] += g.steps[rim+(keyed.Draw(keys[i], salt)>>3*g.ways[rim])>>61] // 61 bits leave a bias below 2⁻⁵⁸
 	}
 }
 

@@ -40,9 +40,10 @@ func (p *Pools) Reset(g *Grid, rows, cells []int32) {
 //go:noinline
 func (p *Pools) Add(rows, cells []int32) {
 	first, next := p.first, p.Next
+	cells = cells[:len(next)]
 	for _, row := range rows {
-		head := &first[cells[row]]
-		next[row], *head = *head-1, row+1
+		cell := uint32(cells[uint32(row)])
+		next[uint32(row)], first[cell] = first[cell]-1, row+1
 	}
 }
 
@@ -66,7 +67,7 @@ func (p *Pools) Find(firsts, occupied, cells []int32) []int32 {
 	first, n := p.first, 0
 	firsts = firsts[:len(cells)]
 	for i, cell := range cells {
-		head := first[cell]
+		head := first[uint32(cell)]
 		firsts[i], occupied[n] = head-1, int32(i)
 		n += int(uint32(-head) >> 31)
 	}

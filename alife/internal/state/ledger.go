@@ -66,21 +66,57 @@ func (w *World) Transfer(verb Verb, quantity int, from, to Party, amounts []int6
 	default:
 		hand(w.Tables[from.Realm].Held[quantity], w.Tables[to.Realm].Held[quantity], from.Rows, to.Rows, amounts)
 	}
-	if w.busy {
-		w.books.Lock()
-		defer w.books.Unlock()
-	}
-	l := &w.Ledgers[quantity]
-	if l.In, l.Out = l.In+in, l.Out+out; l.Entities+l.Ground+l.In-l.Out > MaxHeld {
-		return fmt.Errorf("the world would hold more than the limit of %s %s", Amount(MaxHeld), w.Quantities[quantity])
-	}
-	if w.Flows && quantity == 0 {
+	if w.NotesFlows(quantity) {
+		w.lock()
 		w.noteFlows(verb, from, to, amounts)
+		w.unlock()
+	}
+	if in|out == 0 {
+		return nil
+	}
+	return w.book(quantity, in, out)
+}
+
+// Tap is Transfer of one amount between each of some rows and the outside, for
+// a caller that need not know what moved. It does not note flows.
+func (w *World) Tap(quantity int, rows Party, dense, inward bool, amount int64) error {
+	var in, out int64
+	switch held := w.Tables[rows.Realm].Held[quantity]; {
+	case inward:
+		in = pourEach(held, rows.Rows, amount)
+	case dense:
+		out = drainAll(held[rows.Rows[0]:][:len(rows.Rows)], amount)
+	default:
+		out = drainEach(held, rows.Rows, amount)
+	}
+	return w.book(quantity, in, out)
+}
+
+// book enters fountains and sinks in the ledger.
+func (w *World) book(quantity int, in, out int64) error {
+	w.lock()
+	l := &w.Ledgers[quantity]
+	l.In, l.Out = l.In+in, l.Out+out
+	total := l.Entities + l.Ground + l.In - l.Out
+	if w.unlock(); total > MaxHeld {
+		return fmt.Errorf("the world would hold more than the limit of %s %s", Amount(MaxHeld), w.Quantities[quantity])
 	}
 	return nil
 }
 
-// The three loops of Transfer are not inlined, so that the compiler keeps their variables in registers.
+func (w *World) lock() {
+	if w.busy {
+		w.books.Lock()
+	}
+}
+
+func (w *World) unlock() {
+	if w.busy {
+		w.books.Unlock()
+	}
+}
+
+// The loops are not inlined, so that the compiler keeps their variables in registers.
 //
 //go:noinline
 func pour(held []int64, rows []int32, amounts []int64) (in int64) {
@@ -88,16 +124,27 @@ func pour(held []int64, rows []int32, amounts []int64) (in int64) {
 		if in += amounts[i]; in > MaxHeld {
 			break
 		}
-		held[row] += amounts[i]
+		held[uint32(row)] += amounts[i]
 	}
 	return in
 }
 
 //go:noinline
+func pourEach(held []int64, rows []int32, amount int64) (in int64) {
+	if float64(amount)*float64(len(rows)) > 2*MaxHeld {
+		return 2 * MaxHeld
+	}
+	for _, row := range rows {
+		held[uint32(row)] += amount
+	}
+	return amount * int64(len(rows))
+}
+
+//go:noinline
 func drain(held []int64, rows []int32, amounts []int64) (out int64) {
 	for i, row := range rows[:len(amounts)] {
-		a := min(amounts[i], held[row])
-		held[row] -= a
+		a := min(amounts[i], held[uint32(row)])
+		held[uint32(row)] -= a
 		amounts[i] = a
 		out += a
 	}
@@ -105,12 +152,33 @@ func drain(held []int64, rows []int32, amounts []int64) (out int64) {
 }
 
 //go:noinline
+func drainEach(held []int64, rows []int32, amount int64) (out int64) {
+	for _, row := range rows {
+		a := min(amount, held[uint32(row)])
+		held[uint32(row)] -= a
+		out += a
+	}
+	return out
+}
+
+//go:noinline
+func drainAll(held []int64, amount int64) (out int64) {
+	for i, has := range held {
+		a := min(amount, has)
+		held[i] = has - a
+		out += a
+	}
+	return out
+}
+
+//go:noinline
 func hand(givers, takers []int64, from, to []int32, amounts []int64) {
-	to = to[:len(amounts)]
-	for i, row := range from[:len(amounts)] {
-		a := min(amounts[i], givers[row])
-		givers[row] -= a
-		takers[to[i]] += a
+	from, to = from[:len(amounts)], to[:len(amounts)]
+	for i, a := range amounts {
+		giver := uint32(from[i])
+		a = min(a, givers[giver])
+		givers[giver] -= a
+		takers[uint32(to[i])] += a
 		amounts[i] = a
 	}
 }
@@ -154,11 +222,13 @@ func (w *World) count(held []int64) (sum, signs int64) {
 
 // count returns the sum of held, and a number that is negative if any of it is.
 func count(held []int64) (sum, signs int64) {
+	var sum2, signs2 int64 // two chains, to halve their latency
 	j := len(held)
 	for ; j >= 8; j -= 8 {
 		a, b, c, d, e, f, g, h := held[j-1], held[j-2], held[j-3], held[j-4], held[j-5], held[j-6], held[j-7], held[j-8]
-		sum, signs = sum+a+b+c+d+e+f+g+h, signs|a|b|c|d|e|f|g|h
+		sum, signs, sum2, signs2 = sum+a+b+c+d, signs|a|b|c|d, sum2+e+f+g+h, signs2|e|f|g|h
 	}
+	sum, signs = sum+sum2, signs|signs2
 	for _, v := range held[:j] {
 		sum, signs = sum+v, signs|v
 	}

@@ -74,6 +74,9 @@ func (w *World) party(p Party, i int) int {
 	}
 }
 
+// NotesFlows reports whether the moves of a quantity are recorded.
+func (l *Layout) NotesFlows(quantity int) bool { return l.Flows && quantity == 0 }
+
 func (w *World) noteFlows(verb Verb, from, to Party, amounts []int64) {
 	n := w.Parties()
 	moved := w.Moved[int(verb)*n*n:]

@@ -30,7 +30,7 @@ func (c typed[T]) move(from, to []int32) {
 	values := *c.values
 	to = to[:len(from)]
 	for i, row := range from {
-		values[to[i]] = values[row]
+		values[uint32(to[i])] = values[uint32(row)]
 	}
 }
 
@@ -136,11 +136,12 @@ func moveAll(columns []column, from, to []int32) {
 // Fell takes living rows out of the world; they stay readable until Settle.
 func (w *World) Fell(rows ...int32) {
 	w.Fallen = append(w.Fallen, rows...)
+	dead := w.Dead
+	for _, row := range rows {
+		dead[uint32(row)] = 1
+	}
 	for len(rows) > 0 {
 		t, n := w.run(rows)
-		for _, row := range rows[:n] {
-			w.Dead[row] = 1
-		}
 		if t >= 0 {
 			w.Herds[t].Fallen += int32(n)
 		}
