@@ -34,7 +34,7 @@ func (w *World) recordSeries(rows *table.Rows) error {
 		return err
 	}
 	w.row(rows)
-	var generations int64
+	var generations uint64
 	for t, h := range s.Herds {
 		var count int64
 		for _, kind := range compiled.Types[t].Kinds {
@@ -60,13 +60,16 @@ func (w *World) recordSeries(rows *table.Rows) error {
 	return nil
 }
 
-func total(values []int32) (sum int64) {
-	j := len(values)
-	for ; j >= 4; j -= 4 {
-		sum += int64(values[j-1]) + int64(values[j-2]) + int64(values[j-3]) + int64(values[j-4])
+// total adds values that are not negative, so that two always fit in 32 bits.
+//
+//go:noinline
+func total(values []int32) (sum uint64) {
+	j := 0
+	for ; j < len(values)-7; j += 8 {
+		sum += uint64(uint32(values[j]+values[j+1])) + uint64(uint32(values[j+2]+values[j+3])) + uint64(uint32(values[j+4]+values[j+5])) + uint64(uint32(values[j+6]+values[j+7]))
 	}
-	for _, v := range values[:j] {
-		sum += int64(v)
+	for _, v := range values[j:] {
+		sum += uint64(v)
 	}
 	return sum
 }

@@ -83,11 +83,11 @@ func (l *laws) finish() {
 // addHolding adds the law of what something starts with of a conserved quantity.
 func (l *laws) addHolding(law *modelfile.Formula, holders *community) {
 	l.add(law.Name.Text, law.Name.Pos, func(s *scope) {
-		amount, _ := s.amount(s.about(s.self, law.Value).law(law.Name.Text))
+		amount, reads := s.amount(s.about(s.self, law.Value).law(law.Name.Text))
 		s.when(s.belongs(s.self, holders), law.Name.Pos, func(s *scope) {
 			s.emit(&kernel.Call{
 				Verb:       &kernel.Pass{Verb: state.Absorb, Quantity: s.symbols[law.Name.Text].quantity, Inward: true},
-				ActorRealm: s.self.realm, Amounts: []kernel.Amount{amount},
+				ActorRealm: s.self.realm, Amounts: []kernel.Amount{amount}, Alone: !reads.far, Shareable: true,
 			}, start(law.Value))
 		})
 	})

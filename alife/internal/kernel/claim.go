@@ -36,7 +36,7 @@ func (c *Claim) serve(x *Exec, sel []int32) {
 	case c.Set.Shared:
 		served = c.fromList(x, sel, taken)
 	case pooled && len(c.Set.Filters) == 0:
-		served = c.fromPools(x, sel, cellmates)
+		served = c.fromPools(x, sel, cellmates, taken)
 	default:
 		served = c.fromEach(x, sel, taken)
 	}
@@ -97,7 +97,7 @@ func (c *Claim) fromList(x *Exec, sel []int32, taken []uint8) []int32 {
 	return members
 }
 
-func (c *Claim) fromPools(x *Exec, sel []int32, source *Cellmates) []int32 {
+func (c *Claim) fromPools(x *Exec, sel []int32, source *Cellmates, taken []uint8) []int32 {
 	f, at := x.root(sel, consecutive(sel)), x.cursors.take()
 	source.open(x, f, at)
 	if len(at.lanes) == 0 {
@@ -109,30 +109,45 @@ func (c *Claim) fromPools(x *Exec, sel []int32, source *Cellmates) []int32 {
 	} else {
 		lanes = c.inOrder(x, sel, at.lanes, state.Entities, at.centres, nil)
 	}
-	w, pools, taken := x.World, &at.index.pools, x.marked(state.Entities)
-	// A pool of several is listed on first use, after its size; where is by its first row.
-	lists, where := x.ints.take(2 * pools.Size)[:0], x.ints.take(len(pools.Next))
-	for _, lane := range lanes {
-		where[at.centres[lane]] = -1
+	members, pools := fetch(x.ints.take(len(lanes)), sel, lanes), &at.index.pools
+	if !c.Pair { // who finds just one needs no draw, and those who share a pool all find as many
+		lanes = takeLone(x.locals.refs[c.Result], taken, x.World.Dead, sel, lanes, at)
 	}
-	members, draws := c.queue(x, sel, lanes)
+	if len(lanes) == 0 {
+		return members
+	}
+	// A pool is listed on first use, after the complement of its first row and its
+	// size. By its first row, where says where; it holds rubbish until then.
+	lists, where := x.ints.take(3 * pools.Size)[:0], x.ints.take(len(pools.Next))
+	choosers, draws := c.queue(x, sel, lanes)
 	for i, lane := range lanes {
 		first := at.centres[lane]
-		if pools.Next[first] < 0 && !c.Pair {
-			if first != at.skip[lane] && taken[first]|w.Dead[first] == 0 {
-				c.award(x, members[i], first, taken)
-			}
-			continue
-		}
-		if where[first] < 0 {
+		if head := uint32(where[first]); head >= uint32(len(lists)) || lists[head] != ^first {
 			where[first] = int32(len(lists))
-			lists = pools.Sorted(append(lists, 0), first, w.Key)
-			lists[where[first]] = int32(len(lists)) - where[first] - 1
+			lists = pools.Sorted(append(lists, ^first, 0), first, x.World.Key)
+			lists[where[first]+1] = int32(len(lists)) - where[first] - 2
 		}
-		list := lists[where[first]:]
-		list[0] = c.take(x, members[i], at.skip[lane], list[1:1+list[0]], draws[i], taken)
+		list := lists[where[first]+1:]
+		list[0] = c.take(x, choosers[i], at.skip[lane], list[1:1+list[0]], draws[i], taken)
 	}
 	return members
+}
+
+// takeLone serves, in order, the lanes whose pool is one row, and returns the others.
+//
+//go:noinline
+func takeLone(result []int32, taken, dead []uint8, sel, lanes []int32, at *cursor) []int32 {
+	next, n := at.index.pools.Next, 0
+	for _, lane := range lanes {
+		first := at.centres[uint32(lane)]
+		several := uint8(uint32(^next[uint32(first)]) >> 31)
+		denied := several | taken[uint32(first)] | dead[uint32(first)] | bit(first == at.skip[uint32(lane)])
+		result[uint32(sel[uint32(lane)])] = first | -int32(denied)
+		taken[uint32(first)] |= denied ^ 1
+		lanes[n] = lane
+		n += int(several)
+	}
+	return lanes[:n]
 }
 
 func (c *Claim) fromEach(x *Exec, sel []int32, taken []uint8) []int32 {

@@ -73,6 +73,15 @@ func shiftIn(word, v, limit uint64) uint64 {
 	return word
 }
 
+// The loops that make a word of a mask shift in eight lanes at a time, the last
+// of them first. That leaves only the bytes to reverse, and memory is read in
+// the rising order that processors fetch ahead for.
+
+// inLaneOrder returns the word for n lanes taken in eights, then the rest, taken last first.
+func inLaneOrder(eights uint64, n int, rest uint64) uint64 {
+	return bits.ReverseBytes64(eights<<(-n&63)) | rest<<(n&63)
+}
+
 // below sets the lanes whose values, read as unsigned, are below a limit.
 func below[T int32 | int64](m Mask, values []T, limit uint64) {
 	for i := range m {
@@ -80,19 +89,18 @@ func below[T int32 | int64](m Mask, values []T, limit uint64) {
 	}
 }
 
-// wordBelow runs from the last lane to the first, so that each bit is shifted to its place.
-//
 //go:noinline
-func wordBelow[T int32 | int64](v []T, limit uint64) (word uint64) {
-	j := len(v) - 1
-	for ; j >= 7; j -= 8 {
-		word = shiftIn(shiftIn(shiftIn(shiftIn(word, uint64(v[j]), limit), uint64(v[j-1]), limit), uint64(v[j-2]), limit), uint64(v[j-3]), limit)
-		word = shiftIn(shiftIn(shiftIn(shiftIn(word, uint64(v[j-4]), limit), uint64(v[j-5]), limit), uint64(v[j-6]), limit), uint64(v[j-7]), limit)
+func wordBelow[T int32 | int64](v []T, limit uint64) uint64 {
+	var word, rest uint64
+	j := 0
+	for ; j < len(v)-7; j += 8 {
+		word = shiftIn(shiftIn(shiftIn(shiftIn(word, uint64(v[j+7]), limit), uint64(v[j+6]), limit), uint64(v[j+5]), limit), uint64(v[j+4]), limit)
+		word = shiftIn(shiftIn(shiftIn(shiftIn(word, uint64(v[j+3]), limit), uint64(v[j+2]), limit), uint64(v[j+1]), limit), uint64(v[j]), limit)
 	}
-	for ; j >= 0; j-- {
-		word = shiftIn(word, uint64(v[j]), limit)
+	for k := len(v) - 1; k >= j; k-- {
+		rest = shiftIn(rest, uint64(v[k]), limit)
 	}
-	return word
+	return inLaneOrder(word, j, rest)
 }
 
 // between sets the lanes whose bits are from lo to below lo + width. The bits
@@ -104,16 +112,17 @@ func between(m Mask, values []float64, lo, width uint64) {
 }
 
 //go:noinline
-func wordBetween(v []float64, lo, width uint64) (word uint64) {
-	j := len(v) - 1
-	for ; j >= 7; j -= 8 {
-		word = shiftIn(shiftIn(word, math.Float64bits(v[j])-lo, width), math.Float64bits(v[j-1])-lo, width)
-		word = shiftIn(shiftIn(word, math.Float64bits(v[j-2])-lo, width), math.Float64bits(v[j-3])-lo, width)
-		word = shiftIn(shiftIn(word, math.Float64bits(v[j-4])-lo, width), math.Float64bits(v[j-5])-lo, width)
-		word = shiftIn(shiftIn(word, math.Float64bits(v[j-6])-lo, width), math.Float64bits(v[j-7])-lo, width)
+func wordBetween(v []float64, lo, width uint64) uint64 {
+	var word, rest uint64
+	j := 0
+	for ; j < len(v)-7; j += 8 {
+		word = shiftIn(shiftIn(word, math.Float64bits(v[j+7])-lo, width), math.Float64bits(v[j+6])-lo, width)
+		word = shiftIn(shiftIn(word, math.Float64bits(v[j+5])-lo, width), math.Float64bits(v[j+4])-lo, width)
+		word = shiftIn(shiftIn(word, math.Float64bits(v[j+3])-lo, width), math.Float64bits(v[j+2])-lo, width)
+		word = shiftIn(shiftIn(word, math.Float64bits(v[j+1])-lo, width), math.Float64bits(v[j])-lo, width)
 	}
-	for ; j >= 0; j-- {
-		word = shiftIn(word, math.Float64bits(v[j])-lo, width)
+	for k := len(v) - 1; k >= j; k-- {
+		rest = shiftIn(rest, math.Float64bits(v[k])-lo, width)
 	}
-	return word
+	return inLaneOrder(word, j, rest)
 }

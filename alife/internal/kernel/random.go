@@ -3,6 +3,7 @@ package kernel
 import (
 	"fmt"
 	"math"
+	"math/bits"
 
 	"github.com/picoworld/picoworld/alife/internal/state"
 	"github.com/picoworld/picoworld/internal/keyed"
@@ -139,40 +140,40 @@ func (c *Chance) Test(x *Exec, f *Frame, out Mask) {
 	}
 }
 
+// These take the first lane first, and reverse the word.
+//
 //go:noinline
 func wordOfChances(keys []uint64, chances []float64, salt uint64) (word uint64) {
-	chances = chances[:len(keys)]
-	for j := len(keys) - 1; j >= 0; j-- {
-		word += word + uint64(bit(keyed.Unit(keyed.Draw(keys[j], salt)) < chances[j]))
+	for i, p := range chances[:len(keys)] {
+		word += word + uint64(bit(keyed.Unit(keyed.Draw(keys[i], salt)) < p))
 	}
-	return word
+	return bits.Reverse64(word << (-len(keys) & 63))
 }
 
 //go:noinline
 func wordOfDraws(keys []uint64, salt, limit uint64) (word uint64) {
-	j := len(keys) - 1
-	for ; j >= 3; j -= 4 {
-		word = shiftIn(shiftIn(word, keyed.Draw(keys[j], salt), limit), keyed.Draw(keys[j-1], salt), limit)
-		word = shiftIn(shiftIn(word, keyed.Draw(keys[j-2], salt), limit), keyed.Draw(keys[j-3], salt), limit)
+	j := 0
+	for ; j < len(keys)-3; j += 4 {
+		word = shiftIn(shiftIn(word, keyed.Draw(keys[j], salt), limit), keyed.Draw(keys[j+1], salt), limit)
+		word = shiftIn(shiftIn(word, keyed.Draw(keys[j+2], salt), limit), keyed.Draw(keys[j+3], salt), limit)
 	}
-	for ; j >= 0; j-- {
+	for ; j < len(keys); j++ {
 		word = shiftIn(word, keyed.Draw(keys[j], salt), limit)
 	}
-	return word
+	return bits.Reverse64(word << (-len(keys) & 63))
 }
 
 //go:noinline
 func wordOfDrawsAt(rows []int32, keys []uint64, salt, limit uint64) (word uint64) {
-	j := len(rows) - 1
-	for ; j >= 3; j -= 4 {
-		a, b, c, d := keys[uint32(rows[j])], keys[uint32(rows[j-1])], keys[uint32(rows[j-2])], keys[uint32(rows[j-3])]
-		word = shiftIn(shiftIn(word, keyed.Draw(a, salt), limit), keyed.Draw(b, salt), limit)
-		word = shiftIn(shiftIn(word, keyed.Draw(c, salt), limit), keyed.Draw(d, salt), limit)
+	j := 0
+	for ; j < len(rows)-3; j += 4 {
+		word = shiftIn(shiftIn(word, keyed.Draw(keys[uint32(rows[j])], salt), limit), keyed.Draw(keys[uint32(rows[j+1])], salt), limit)
+		word = shiftIn(shiftIn(word, keyed.Draw(keys[uint32(rows[j+2])], salt), limit), keyed.Draw(keys[uint32(rows[j+3])], salt), limit)
 	}
-	for ; j >= 0; j-- {
+	for ; j < len(rows); j++ {
 		word = shiftIn(word, keyed.Draw(keys[uint32(rows[j])], salt), limit)
 	}
-	return word
+	return bits.Reverse64(word << (-len(rows) & 63))
 }
 
 // Law is a probability distribution with up to two arguments.

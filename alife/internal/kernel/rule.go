@@ -33,8 +33,11 @@ func provide[T state.Scalar](columns [][]T, count, rows int) [][]T {
 	for len(columns) < count {
 		columns = append(columns, nil)
 	}
-	for i := range count {
-		columns[i] = pages.Sized(columns[i], rows)
+	for i, column := range columns[:count] {
+		if rows > cap(column) {
+			columns[i], column = nil, nil // freed first
+		}
+		columns[i] = pages.Sized(column, rows)
 	}
 	return columns
 }

@@ -2,31 +2,42 @@ package kernel
 
 import "github.com/picoworld/picoworld/alife/internal/state"
 
+// top is how much of one kind is on loan: half of a word of a mark.
+type top struct {
+	word  *uint64
+	shift uint8
+}
+
+// advance lends n more, and returns how many were on loan before.
+func (t top) advance(n int) int {
+	*t.word += uint64(n) << (t.shift & 63)
+	return int(uint32(*t.word>>(t.shift&63))) - n
+}
+
 // stack lends slices, and takes them back newest first. Their contents are unspecified.
 type stack[T state.Scalar] struct {
 	memory []T
-	top    *int // where the next loan starts
+	top
 }
 
 // take is kept small enough to be inlined.
 func (s *stack[T]) take(n int) []T {
-	from := *s.top
-	n += from
-	if *s.top = n; n > len(s.memory) {
+	from := s.advance(n)
+	if n += from; n > len(s.memory) {
 		s.memory = make([]T, n+n/2) // what is on loan keeps the old memory
 	}
 	return s.memory[from:n:n]
 }
 
-// shelf lends structs in the same way.
+// shelf lends structs in the same way. All shelves share one count.
 type shelf[T Frame | cursor | Turn | sieve] struct {
 	items []*T
-	top   *int
+	top   *uint64
 }
 
 func (s *shelf[T]) take() *T {
 	i := *s.top
-	for *s.top = i + 1; i >= len(s.items); {
+	for *s.top = i + 1; i >= uint64(len(s.items)); {
 		s.items = append(s.items, new(T))
 	}
 	return s.items[i]
@@ -46,13 +57,13 @@ type scratch struct {
 	sieves  shelf[sieve]
 }
 
-// mark is how much is on loan. Four words is the most that the compiler copies
-// through registers, so some kinds share a count and leave gaps for each other.
-type mark struct{ numbers, ints, bits, structs int }
+// mark is how much of each kind is on loan. Four words is the most that the
+// compiler copies through registers; a wider copy stalls on the last change.
+type mark struct{ a, b, c, structs uint64 }
 
 func (s *scratch) prepare() {
 	t := &s.tops
-	s.floats.top, s.longs.top, s.ints.top, s.keys.top, s.bytes.top = &t.numbers, &t.numbers, &t.ints, &t.bits, &t.bits
+	s.floats.top, s.ints.top, s.keys.top, s.longs.top, s.bytes.top = top{&t.a, 0}, top{&t.b, 0}, top{&t.c, 0}, top{&t.a, 32}, top{&t.b, 32}
 	s.frames.top, s.cursors.top, s.turns.top, s.sieves.top = &t.structs, &t.structs, &t.structs, &t.structs
 }
 

@@ -25,10 +25,11 @@ func Make[T any](n int) []T {
 }
 
 // Sized returns s with length n, in its own memory if that is large enough.
-// The contents are unspecified.
+// If not, the contents are unspecified, and there is room to grow, which takes
+// no physical memory until it is used.
 func Sized[T any](s []T, n int) []T {
 	if n > cap(s) {
-		return Make[T](n + n/8)[:n]
+		return Make[T](n + n/3)[:n]
 	}
 	return s[:n]
 }

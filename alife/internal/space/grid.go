@@ -123,7 +123,7 @@ func (g *Grid) Adjacent(cell int32) []int32 {
 func (g *Grid) Wander(cells []int32, keys []uint64, salt uint64) {
 	rims := g.rim
 	keys = keys[:len(cells)]
-	for i := len(cells) - 1; i >= 0; i-- {
+	for i := range cells {
 		rim := uint64(rims[uint32(cells[i])])
 		cells[i] += g.steps[rim+(keyed.Draw(keys[i], salt)>>3*g.ways[rim])>>61] // 61 bits leave a bias below 2⁻⁵⁸
 	}

@@ -222,14 +222,13 @@ func (w *World) count(held []int64) (sum, signs int64) {
 
 // count returns the sum of held, and a number that is negative if any of it is.
 func count(held []int64) (sum, signs int64) {
-	var sum2, signs2 int64 // two chains, to halve their latency
-	j := len(held)
-	for ; j >= 8; j -= 8 {
-		a, b, c, d, e, f, g, h := held[j-1], held[j-2], held[j-3], held[j-4], held[j-5], held[j-6], held[j-7], held[j-8]
-		sum, signs, sum2, signs2 = sum+a+b+c+d, signs|a|b|c|d, sum2+e+f+g+h, signs2|e|f|g|h
+	j := 0
+	for ; j < len(held)-7; j += 8 {
+		a, b, c, d, e, f, g, h := held[j], held[j+1], held[j+2], held[j+3], held[j+4], held[j+5], held[j+6], held[j+7]
+		signs |= a | b | c | d | e | f | g | h
+		sum += a + b + c + d + e + f + g + h
 	}
-	sum, signs = sum+sum2, signs|signs2
-	for _, v := range held[:j] {
+	for _, v := range held[j:] {
 		sum, signs = sum+v, signs|v
 	}
 	return sum, signs

@@ -34,12 +34,16 @@ func (c typed[T]) move(from, to []int32) {
 	}
 }
 
+// relay moves blocks, none of them to lower rows, and lengthens the column.
 func (c typed[T]) relay(capacity int32, blocks []block) {
-	fresh := pages.Make[T](int(capacity))
-	for _, b := range blocks {
-		copy(fresh[b.to:], (*c.values)[b.from:b.from+b.size])
+	old := *c.values
+	values := pages.Sized(old, int(capacity))
+	for _, b := range slices.Backward(blocks) {
+		if b.from != b.to || cap(values) != cap(old) {
+			copy(values[b.to:], old[b.from:b.from+b.size])
+		}
 	}
-	*c.values = fresh
+	*c.values = values
 }
 
 // alike is how many of the columns are the same for all the living in a herd.
@@ -260,8 +264,9 @@ func (w *World) settle(t int, holes, newborn []int32) {
 // goroutine may ask for rows beyond all that have been asked for.
 func (w *World) Span(first int32, n int) []int32 {
 	if end := int(first) + n; end > len(w.counting) {
+		size := max(end, len(w.counting)+len(w.counting)/8)
 		w.counting = nil
-		w.counting = pages.Make[int32](end + end/8)
+		w.counting = pages.Make[int32](size)
 		for i := range w.counting {
 			w.counting[i] = int32(i)
 		}
@@ -295,7 +300,7 @@ func (w *World) Reserve(need func(t int) int32) {
 		}
 		w.Fallen[i] += b.to - b.from
 	}
-	w.relay(start+roomy(waiting), blocks)
+	w.relay(start+max(w.capacity-w.Nursery, roomy(waiting)), blocks)
 	w.Nursery, w.Rows = start, start+waiting
 	w.index()
 }
