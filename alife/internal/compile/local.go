@@ -76,7 +76,7 @@ func (s *scope) load(l *local) value {
 	case set:
 		return (&setValue{source: kernel.Stored(l.column), realm: l.realm, types: l.types, facts: f}).value()
 	case reference:
-		v = refer(kernel.LocalRef(l.column), l.shape.realm, l.types, f)
+		v = refer(kernel.LocalRef(l.column), l.shape.realm, l.types, f.and(facts{loose: true}))
 	default:
 		v = s.held(l.shape.kind, kernel.LocalNum(l.column), f)
 	}

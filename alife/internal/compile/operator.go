@@ -3,6 +3,7 @@ package compile
 import (
 	"fmt"
 	"math"
+	"reflect"
 
 	"go.starlark.net/syntax"
 
@@ -109,7 +110,11 @@ func (s *scope) arithmetic(op kernel.Op, a, b value) value {
 	if op == kernel.Divide && (!knowB || y == 0) {
 		f = f.failing()
 	}
-	v := s.numeric(&kernel.Arithmetic{Op: op, A: a.num, B: b.num, Lenient: s.lenient}, f)
+	var node kernel.Num = &kernel.Arithmetic{Op: op, A: a.num, B: b.num, Lenient: s.lenient}
+	if op == kernel.Multiply && a.cheap() && reflect.DeepEqual(a.num, b.num) {
+		node = kernel.Square{Of: a.num}
+	}
+	v := s.numeric(node, f)
 	if p, q := a.bounds, b.bounds; p != nil && q != nil && (op != kernel.Divide || q.lo > 0 || q.hi < 0) {
 		corners := [4]float64{op.Apply(p.lo, q.lo), op.Apply(p.lo, q.hi), op.Apply(p.hi, q.lo), op.Apply(p.hi, q.hi)}
 		if lo, hi := min(corners[0], corners[1], corners[2], corners[3]), max(corners[0], corners[1], corners[2], corners[3]); lo <= hi {

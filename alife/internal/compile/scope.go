@@ -199,7 +199,7 @@ func (s *scope) branch(test value, at source.Pos, then, otherwise kernel.Block, 
 	case known:
 		*s.block = append(*s.block, otherwise...)
 	case len(then)+len(otherwise) > 0:
-		s.emit(&kernel.If{Cond: test.cond, Then: then, Else: otherwise, Harmless: harmless}, at)
+		s.emit(&kernel.If{Cond: test.cond, Then: then, Else: otherwise, Harmless: harmless, Eager: test.cheap() && !test.far && !test.loose}, at)
 	}
 }
 

@@ -31,6 +31,7 @@ type facts struct {
 	slots uint64 // those it depends on; bit 0 is the member
 	far   bool   // it reads rows other than the member's
 	risky bool   // it may fail, so it must be evaluated only where it is reached
+	loose bool   // it reads a local reference, which holds rubbish for members that did not set it
 	cost  int    // kernels
 }
 
@@ -46,7 +47,7 @@ func factsOf(values ...value) facts {
 }
 
 func (f facts) and(g facts) facts {
-	return facts{f.slots | g.slots, f.far || g.far, f.risky || g.risky, min(f.cost+g.cost, maxCost+1)}
+	return facts{f.slots | g.slots, f.far || g.far, f.risky || g.risky, f.loose || g.loose, min(f.cost+g.cost, maxCost+1)}
 }
 
 func (f facts) failing() facts { return f.and(facts{risky: true}) }

@@ -152,6 +152,8 @@ func (n *Arithmetic) withScalar(x *Exec, f *Frame, out []float64) bool {
 	switch {
 	case n.Op == Multiply:
 		affine(out, a, s, math.Copysign(0, -1)) // adding −0 changes nothing, not even a zero's sign
+	case n.Op == Divide && isPowerOfTwo(s):
+		affine(out, a, 1/s, math.Copysign(0, -1))
 	case n.Op == Divide:
 		for i := range out {
 			out[i] = a[i] / s
@@ -164,6 +166,18 @@ func (n *Arithmetic) withScalar(x *Exec, f *Frame, out []float64) bool {
 		affine(out, a, -1, s)
 	}
 	return true
+}
+
+// isPowerOfTwo reports whether multiplying by 1/s gives the bits that dividing by s does.
+func isPowerOfTwo(s float64) bool { return math.Float64bits(s)<<12 == 0 && s > 0x1p-1000 && s < 0x1p1000 }
+
+// Square is a number times itself, evaluated once.
+type Square struct{ Of Num }
+
+func (n Square) Eval(x *Exec, f *Frame, out []float64) []float64 {
+	values := n.Of.Eval(x, f, out)
+	multiply(out, values, values)
+	return out
 }
 
 // Function is a portable function of one number (B is nil) or two. A result

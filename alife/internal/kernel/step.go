@@ -19,28 +19,40 @@ type Statement struct {
 	At source.Pos
 }
 
+// unfussy is a step that may do without the sifting out of those who have just
+// died, which would leave gaps in its selection.
+type unfussy interface {
+	// runAmong is Run for the living in sel, or reports that it cannot be.
+	runAmong(x *Exec, sel []int32) bool
+}
+
 // Block is statements in order. Each finishes for the whole selection before
 // the next starts, and the dead drop out.
 type Block []Statement
 
 // Run implements Step, for a selection that may be empty.
 func (b Block) Run(x *Exec, sel []int32) {
-	start, fallen, losses := x.mark(), len(x.World.Fallen), x.losses()
-	for i := range b {
-		if len(x.World.Fallen) != fallen {
-			fallen = len(x.World.Fallen)
-			if now := x.losses(); now != losses {
-				sel, losses = x.living(sel), now
-			}
-		}
-		if len(sel) == 0 {
-			break
-		}
-		x.at = &b[i].At
+	w, start := x.World, x.mark()
+	kept, fallen, losses := start, len(w.Fallen), x.losses()
+	for i := 0; i < len(b) && len(sel) > 0; i++ {
+		s := &b[i]
+		x.at = &s.At
 		x.epoch++
-		m := x.mark()
-		b[i].Run(x, sel)
-		x.release(m)
+		if len(w.Fallen) != fallen {
+			if now := x.losses(); now != losses {
+				if step, ok := s.Step.(unfussy); ok && step.runAmong(x, sel) {
+					x.release(kept)
+					continue
+				}
+				if sel, losses = x.living(sel), now; len(sel) == 0 {
+					break
+				}
+				kept = x.mark()
+			}
+			fallen = len(w.Fallen)
+		}
+		s.Run(x, sel)
+		x.release(kept)
 	}
 	x.release(start)
 }
@@ -78,10 +90,33 @@ type If struct {
 	Cond       Cond
 	Then, Else Block
 	Harmless   bool // Then kills nobody but its own members
+	Eager      bool // Cond is cheap and cannot fail, so it may be tested for the dead too
 }
 
 func (s *If) Run(x *Exec, sel []int32) {
 	then, rest := x.split(s.Cond, sel, len(s.Then) > 0, len(s.Else) > 0)
+	s.branch(x, then, rest)
+}
+
+func (s *If) runAmong(x *Exec, sel []int32) bool {
+	if !s.Eager || len(s.Else) > 0 {
+		return false
+	}
+	s.branch(x, x.holding((*livingAnd)(s), sel), nil)
+	return true
+}
+
+// livingAnd is an If's condition, for members who are alive.
+type livingAnd If
+
+func (c *livingAnd) Test(x *Exec, f *Frame, out Mask) {
+	c.Cond.Test(x, f, out)
+	for i, alive := range x.alive(f.self, f.dense) {
+		out[i] &= alive
+	}
+}
+
+func (s *If) branch(x *Exec, then, rest []int32) {
 	losses := x.losses()
 	if len(then) > 0 {
 		s.Then.Run(x, then)

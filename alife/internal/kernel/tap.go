@@ -22,6 +22,14 @@ func (t *Tap) Run(x *Exec, sel []int32) {
 	}
 }
 
+// runAmong lets a sink take from the dead too, who hold nothing.
+func (t *Tap) runAmong(x *Exec, sel []int32) bool {
+	if !t.Inward {
+		t.Run(x, sel)
+	}
+	return !t.Inward
+}
+
 func (t *Tap) do(x *Exec, f *Frame, _ int, _ *Turn) { t.flow(x, f.self) }
 
 func (t *Tap) flow(x *Exec, rows []int32) {

@@ -163,9 +163,15 @@ func drainEach(held []int64, rows []int32, amount int64) (out int64) {
 
 //go:noinline
 func drainAll(held []int64, amount int64) (out int64) {
-	for i, has := range held {
-		a := min(amount, has)
-		held[i] = has - a
+	i := 0
+	for ; i < len(held)-3; i += 4 {
+		a, b, c, d := min(held[i], amount), min(held[i+1], amount), min(held[i+2], amount), min(held[i+3], amount)
+		held[i], held[i+1], held[i+2], held[i+3] = held[i]-a, held[i+1]-b, held[i+2]-c, held[i+3]-d
+		out += a + b + c + d
+	}
+	for ; i < len(held); i++ {
+		a := min(held[i], amount)
+		held[i] -= a
 		out += a
 	}
 	return out
@@ -225,11 +231,11 @@ func count(held []int64) (sum, signs int64) {
 	j := 0
 	for ; j < len(held)-7; j += 8 {
 		a, b, c, d, e, f, g, h := held[j], held[j+1], held[j+2], held[j+3], held[j+4], held[j+5], held[j+6], held[j+7]
-		signs |= a | b | c | d | e | f | g | h
 		sum += a + b + c + d + e + f + g + h
+		signs = signs | a | b | c | d | e | f | g | h
 	}
-	for _, v := range held[j:] {
-		sum, signs = sum+v, signs|v
+	for ; j < len(held); j++ {
+		sum, signs = sum+held[j], signs|held[j]
 	}
 	return sum, signs
 }

@@ -46,8 +46,12 @@ func (c typed[T]) relay(capacity int32, blocks []block) {
 	*c.values = values
 }
 
-// alike is how many of the columns are the same for all the living in a herd.
-const alike = 2
+// The first columns are alike for all the living in a herd, and up to innate
+// they are those that every model has.
+const (
+	alike  = 2
+	innate = 7
+)
 
 func (w *World) listColumns() {
 	w.columns = []column{
@@ -55,11 +59,11 @@ func (w *World) listColumns() {
 		typed[int32]{&w.Cell}, typed[int32]{&w.Generation},
 	}
 	t := &w.Tables[Entities]
-	for i := range t.Nums {
-		w.columns = append(w.columns, typed[float64]{&t.Nums[i]})
-	}
 	for i := range t.Held {
 		w.columns = append(w.columns, typed[int64]{&t.Held[i]})
+	}
+	for i := range t.Nums {
+		w.columns = append(w.columns, typed[float64]{&t.Nums[i]})
 	}
 	for i, used := range w.Genes {
 		if used {
@@ -116,19 +120,35 @@ func (w *World) relay(capacity int32, blocks []block) {
 }
 
 // Copy makes each row of to the same as the matching row of from. No row is in both.
-func (w *World) Copy(from, to []int32) { w.copyRows(w.columns, from, to) }
+func (w *World) Copy(from, to []int32) {
+	moveAll(w.columns[:alike], from, to)
+	w.shift(from, to)
+}
 
-func (w *World) copyRows(columns []column, from, to []int32) {
+// shift is Copy, without the columns that are alike in a herd.
+func (w *World) shift(from, to []int32) {
 	if parts := w.Parts(len(from)); parts > 1 {
-		w.Share(parts, func(part int) { moveAll(columns, PartOf(from, part, parts), PartOf(to, part, parts)) })
+		w.Share(parts, func(part int) { w.move(PartOf(from, part, parts), PartOf(to, part, parts)) })
 	} else {
-		moveAll(columns, from, to)
+		w.move(from, to)
 	}
 	if w.ByID {
 		for _, row := range to {
 			w.RowOf[w.ID[row]] = row
 		}
 	}
+}
+
+// move takes the innate columns together, in a third of the instructions.
+func (w *World) move(from, to []int32) {
+	ids := w.ID
+	keys, cells, generations, mana := w.Key[:len(ids)], w.Cell[:len(ids)], w.Generation[:len(ids)], w.Tables[Entities].Held[0][:len(ids)]
+	to = to[:len(from)]
+	for i, row := range from {
+		a, b := uint32(row), uint32(to[i])
+		ids[b], keys[b], cells[b], generations[b], mana[b] = ids[a], keys[a], cells[a], generations[a], mana[a]
+	}
+	moveAll(w.columns[innate:], from, to)
 }
 
 func moveAll(columns []column, from, to []int32) {
@@ -254,7 +274,7 @@ func (w *World) settle(t int, holes, newborn []int32) {
 		from = from[:n]
 	}
 	w.moves.holes[t], w.moves.newborn[t] = to, from // they may have grown
-	w.copyRows(w.columns[alike:], from, to)
+	w.shift(from, to)
 	clear(w.Dead[h.Start:end])
 	h.Size, h.Fallen = end-h.Start, 0
 	h.Version++

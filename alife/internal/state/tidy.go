@@ -34,7 +34,7 @@ func (w *World) Tidy(t int) {
 		w.relay(w.Nursery+roomy(h.Size), []block{{0, 0, w.Nursery}})
 	}
 	spare := w.Span(w.Nursery, len(order))
-	moveAll(w.columns[alike:], order, spare)
-	w.copyRows(w.columns[alike:], spare, w.Span(h.Start, len(order)))
+	w.move(order, spare)
+	w.shift(spare, w.Span(h.Start, len(order)))
 	h.Version++
 }
