@@ -49,7 +49,7 @@ func (x *Exec) allot(keys []uint64) []int32 {
 	w.NextID += int64(n)
 	w.Births += int64(n)
 	for i := 0; w.ByID && i < n; i++ {
-		w.RowOf[ids[i]] = rows[i]
+		w.Enter(ids[i], rows[i])
 	}
 	if born := w.Kept(state.Born); born != nil {
 		state.Fill(born[first:w.Rows], float64(w.Tick))

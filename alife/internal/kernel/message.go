@@ -81,7 +81,7 @@ func (h *Handler) deliver(x *Exec) {
 		letters, senders[i] = append(letters, uint64(row)<<32|uint64(i)), w.Find(mail[i].From)
 	}
 	x.recall(mail, letters, senders)
-	slices.Sort(letters)
+	letters = x.byRecipient(letters, w.Size(h.Realm))
 	// Each recipient's letters are now consecutive; next holds its oldest unread one.
 	next := x.ints.take(len(letters))[:0]
 	for i, letter := range letters {
@@ -103,6 +103,31 @@ func (h *Handler) deliver(x *Exec) {
 	}
 	x.leave(outer)
 	w.Mail[h.Queue] = append(mail[:0], w.Mail[h.Queue]...)
+}
+
+// byRecipient sorts letters, which are in the order of the mail, to rows of a realm of some size.
+func (x *Exec) byRecipient(letters []uint64, rows int) []uint64 {
+	if rows > 32*len(letters) {
+		slices.Sort(letters)
+		return letters
+	}
+	sorted := x.keys.take(len(letters))
+	defer x.release(x.mark())
+	starts := x.ints.take(rows + 1)
+	clear(starts)
+	for _, letter := range letters {
+		starts[letter>>32+1]++
+	}
+	var sum int32
+	for row, n := range starts {
+		sum += n
+		starts[row] = sum
+	}
+	for _, letter := range letters {
+		sorted[starts[letter>>32]] = letter
+		starts[letter>>32]++
+	}
+	return sorted
 }
 
 // round handles one letter, a row and a place in the mail, for each of some members.

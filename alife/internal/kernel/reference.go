@@ -229,15 +229,17 @@ func (o *Offset) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	return out
 }
 
-// Length is the Euclidean length of a vector.
+// Length is the Euclidean length of a vector of two or more.
 type Length []Num
 
 func (l Length) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	defer x.release(x.mark())
-	clear(out)
-	buffer := x.floats.take(f.N)
-	for _, part := range l {
-		for i, v := range part.Eval(x, f, buffer)[:len(out)] {
+	dx, dy := l[0].Eval(x, f, out)[:len(out)], x.eval(l[1], f)[:len(out)]
+	for i := range out {
+		out[i] = float64(dx[i]*dx[i]) + float64(dy[i]*dy[i])
+	}
+	for _, part := range l[2:] {
+		for i, v := range x.eval(part, f)[:len(out)] {
 			out[i] += float64(v * v)
 		}
 	}

@@ -51,7 +51,8 @@ func (c *cursor) own(lane int) {
 	}
 	l := int32(lane)
 	for owners := c.owners[:cap(c.owners)]; ; n += stride {
-		if *(*[stride]int32)(owners[n:]) = [stride]int32{l, l, l, l, l, l, l, l}; n+stride >= len(c.rows) {
+		to := (*[stride]int32)(owners[n:]) // assigning an array would stall on reading back its elements
+		if to[0], to[1], to[2], to[3], to[4], to[5], to[6], to[7] = l, l, l, l, l, l, l, l; n+stride >= len(c.rows) {
 			break
 		}
 	}

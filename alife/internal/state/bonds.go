@@ -112,5 +112,5 @@ func (w *World) forget(row int32) {
 			w.Release(w.Find(inner))
 		}
 	}
-	delete(w.RowOf, id)
+	w.strike(id)
 }

@@ -156,12 +156,14 @@ func (r *restorer) realms() {
 
 // identities checks what kernels take for granted of each entity.
 func (r *restorer) identities() {
-	r.index()
-	r.require((!r.ByID || len(r.RowOf) == r.Population()) && r.NextID >= 0 && r.NextID < 1<<52, "ids")
+	r.require(r.NextID >= 0 && r.NextID < 1<<52, "ids")
 	for row := range r.Living {
 		r.require(r.Cell[row] >= 0 && int(r.Cell[row]) < r.Grid.Cells() && r.ID[row] >= 0 && r.ID[row] < r.NextID, "places and ids")
-		if r.err != nil {
+		if r.require(r.Find(r.ID[row]) < 0, "ids"); r.err != nil {
 			return
+		}
+		if r.ByID {
+			r.Enter(r.ID[row], row)
 		}
 		cx, cy, z := r.Grid.Split(r.Cell[row])
 		if x, y := r.Position(row); math.IsNaN(x) { // it was saved by a model that kept only cells

@@ -134,7 +134,7 @@ func (w *World) shift(from, to []int32) {
 	}
 	if w.ByID {
 		for _, row := range to {
-			w.RowOf[w.ID[row]] = row
+			w.moved(w.ID[row], row)
 		}
 	}
 }
@@ -325,12 +325,12 @@ func (w *World) Reserve(need func(t int) int32) {
 	w.index()
 }
 
-// index rebuilds RowOf for the herds.
+// index tells the directory where the herds now are.
 func (w *World) index() {
 	for _, h := range w.Herds {
 		for row := h.Start; w.ByID && row < h.Start+h.Size; row++ {
 			if w.Dead[row] == 0 {
-				w.RowOf[w.ID[row]] = row
+				w.moved(w.ID[row], row)
 			}
 		}
 	}

@@ -24,6 +24,7 @@ type Table struct {
 type World struct {
 	*Layout
 	Sharing
+	directory // of the living and the fallen, if ByID
 	Seed   uint64
 	Stream uint64 // mixed into every draw; a fork with a new seed changes it
 	Tick   int
@@ -43,7 +44,6 @@ type World struct {
 	Nursery int32   // the first row of the newborn
 	Rows    int32   // one past the last
 	Fallen  []int32 // the dead that still have rows
-	RowOf   map[int64]int32
 	Links   int // how many there are
 
 	Ledgers  []Ledger
@@ -94,9 +94,7 @@ func New(l *Layout) *World {
 	w.listColumns()
 	w.moves = moves{make([][]int32, len(l.Types)), make([][]int32, len(l.Types))}
 	w.Ledgers, w.Mail = make([]Ledger, len(l.Quantities)), make([][]Message, len(l.Queues))
-	if l.ByID {
-		w.RowOf = map[int64]int32{}
-	}
+	w.directory.reset()
 	if l.Special[Lineage] != Absent {
 		w.Tree = new(lineage.Tracker)
 	}
@@ -120,7 +118,7 @@ func (w *World) Reset(seed uint64) {
 		h.Version++
 	}
 	w.Rows, w.Fallen = w.Nursery, w.Fallen[:0]
-	clear(w.RowOf)
+	w.directory.reset()
 	clear(w.Ledgers)
 	for q := range w.Mail {
 		w.Mail[q] = w.Mail[q][:0]
@@ -195,14 +193,6 @@ func shifted(v float64, cell int32) float64 {
 		return v
 	}
 	return math.Nextafter(v, 0) // the sum was rounded up into the next cell
-}
-
-// Find returns the row of the entity with an id, or −1.
-func (w *World) Find(id int64) int32 {
-	if row, ok := w.RowOf[id]; ok {
-		return row
-	}
-	return -1
 }
 
 // Fill sets every element of s to v.

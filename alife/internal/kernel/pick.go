@@ -1,8 +1,6 @@
 package kernel
 
 import (
-	"fmt"
-	"math"
 	"slices"
 	"sort"
 
@@ -10,79 +8,6 @@ import (
 	"github.com/picoworld/picoworld/alife/internal/state"
 	"github.com/picoworld/picoworld/internal/keyed"
 )
-
-// Best is the element of each lane's set with the lowest Score, or None. Ties
-// break at random, by the keys of the asker and the element, so the order of
-// the set has no bearing.
-type Best struct {
-	Site
-	Set   *Set
-	Score Num  // nil makes every element tie
-	Race  bool // Score is a weight, and each element's chance is in proportion
-}
-
-func (b *Best) Rows(x *Exec, f *Frame, out []int32) ([]int32, bool) {
-	defer x.release(x.mark())
-	draws := b.draws(x, f, 0)
-	scores, ties := filled(x.floats.take(f.N), math.Inf(1)), filled(x.keys.take(f.N), math.MaxUint64)
-	state.Fill(out, -1)
-	for ch := range b.Set.chunks(x, f, 0) {
-		keys := x.keysOf(b.Set.Realm, ch.rows, ch.rowsDense, x.keys.take(ch.N))
-		var values []float64
-		switch {
-		case b.Race:
-			values = weights(x, b.Score, ch.Frame)
-		case b.Score != nil:
-			values = x.eval(b.Score, ch.Frame)
-		}
-		for lane, r := range ch.runs {
-			if values == nil {
-				ties[lane], out[lane] = lowestRank(draws[lane], ties[lane], out[lane], keys[r.from:r.to], ch.rows[r.from:r.to])
-				continue
-			}
-			best, bestTie, choice := scores[lane], ties[lane], out[lane]
-			for j := r.from; j < r.to; j++ {
-				score := values[j]
-				if b.Race && score > 0 {
-					score = keyed.Exponential(keyed.Draw(keys[j], draws[lane])) / score
-				} else if b.Race {
-					continue
-				}
-				if score <= best {
-					if tie := keyed.Draw(keys[j], draws[lane]); score < best || tie <= bestTie {
-						best, bestTie, choice = score, tie, ch.rows[j]
-					}
-				}
-			}
-			scores[lane], ties[lane], out[lane] = best, bestTie, choice
-		}
-	}
-	return out, false
-}
-
-// lowestRank returns the lowest of best and the ranks of some keys under a draw, and its row.
-//
-//go:noinline
-func lowestRank(bits, best uint64, choice int32, keys []uint64, rows []int32) (uint64, int32) {
-	for j, row := range rows[:len(keys)] {
-		rank := keyed.Draw(keys[j], bits)
-		if rank <= best {
-			choice = row
-		}
-		best = min(best, rank)
-	}
-	return best, choice
-}
-
-func weights(x *Exec, weight Num, f *Frame) []float64 {
-	values := x.eval(weight, f)
-	for i, w := range values {
-		if !(w >= 0 && w <= 1e290) {
-			x.fail(f.self[i], fmt.Sprintf("a weight is %v; weights must be finite, and 0 or more", w))
-		}
-	}
-	return values
-}
 
 // PickShared draws from a set that is the same for every lane, in proportion
 // to a Weight that is too, or uniformly if that is nil.
@@ -141,11 +66,16 @@ func (p *PickCellmate) Rows(x *Exec, f *Frame, out []int32) ([]int32, bool) {
 	defer x.release(x.mark())
 	c := x.cursors.take()
 	source.open(x, f, c)
-	w, pools, draws := x.World, &c.index.pools, p.draws(x, f, 0)
-	var crowds map[int32][]int32
+	w, pools := x.World, &c.index.pools
 	state.Fill(out, -1)
-	for _, lane := range c.lanes {
-		if out[lane] = bestOfFew(draws[lane], c.centres[lane], c.skip[lane], w, pools); out[lane] != tooMany {
+	lanes := soleChoices(out, c.lanes, c.centres, c.skip, pools.Next, w.Dead)
+	if len(lanes) == 0 {
+		return out, false
+	}
+	var crowds map[int32][]int32
+	for i, bits := range p.draws(x, x.subset(f, lanes), 0) {
+		lane := lanes[i]
+		if out[lane] = bestOfFew(bits, c.centres[lane], c.skip[lane], w, pools); out[lane] != tooMany {
 			continue
 		}
 		if crowds == nil {
@@ -155,9 +85,26 @@ func (p *PickCellmate) Rows(x *Exec, f *Frame, out []int32) ([]int32, bool) {
 		if _, listed := crowds[first]; !listed {
 			crowds[first] = slices.DeleteFunc(pools.Sorted(nil, first, w.Key), func(row int32) bool { return w.Dead[row] != 0 })
 		}
-		out[lane] = oneOf(crowds[first], c.skip[lane], draws[lane])
+		out[lane] = oneOf(crowds[first], c.skip[lane], bits)
 	}
 	return out, false
+}
+
+// soleChoices serves the lanes whose pool is the asker and one other, and returns the rest.
+//
+//go:noinline
+func soleChoices(out, lanes, firsts, askers, next []int32, dead []uint8) []int32 {
+	n := 0
+	for _, lane := range lanes {
+		first, asker := firsts[uint32(lane)], askers[uint32(lane)]
+		second := next[uint32(first)]
+		second ^= (second ^ first) & (second >> 31) // first again, if it is alone
+		sole := bit(next[uint32(second)] < 0) & (bit(first == asker) ^ bit(second == asker))
+		other := (first ^ second ^ asker) & -int32(sole)
+		out[uint32(lane)], lanes[n] = other|-int32(dead[uint32(other)]), lane
+		n += int(sole ^ 1)
+	}
+	return lanes[:n]
 }
 
 // oneOf draws one of some rows other than skip, or −1.
