@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // comparison is one row of the report.
@@ -13,6 +14,7 @@ type comparison struct {
 }
 
 func share(ours, baseline float64) float64   { return ours / baseline }
+func itself(ours, _ float64) float64         { return ours }
 func speedup(ours, baseline float64) float64 { return baseline / ours }
 
 const (
@@ -38,7 +40,7 @@ func againstSLiM(side, runs int) comparison {
 	return comparison{fmt.Sprint("colony, side ", side), "Steps a second, over SLiM's", "ns", "10 or more", func(r *rig) (float64, float64, error) {
 		ours, err := r.picoworld(alone(fmt.Sprint("colony --set side=", side), runs))
 		theirs, err2 := slim(side)
-		return ours.cpu / ours.steps * 1e9, theirs * 1e9, errors.Join(err, err2)
+		return ours.nanoseconds(), theirs * 1e9, errors.Join(err, err2)
 	}, speedup}
 }
 
@@ -56,12 +58,14 @@ func perStep(name, measure, line, baseline, aim string) comparison {
 	return comparison{name, measure, "ns", aim, func(r *rig) (float64, float64, error) {
 		a, err := r.picoworld(line)
 		b, err2 := r.picoworld(baseline)
-		return a.cpu / a.steps * 1e9, b.cpu / b.steps * 1e9, errors.Join(err, err2)
+		return a.nanoseconds(), b.nanoseconds(), errors.Join(err, err2)
 	}, share}
 }
 
-func comparisons() []comparison {
-	all := []comparison{
+func comparisons() []comparison { return slices.Concat(headlines(), scales(), features()) }
+
+func headlines() []comparison {
+	return []comparison{
 		againstYardstick("small", small, 3000, "0.87 or less"),
 		againstYardstick("large", "wolfsheep", 100, "0.68 or less"),
 		againstYardstick("huge", huge, 1, "0.73 or less"),
@@ -70,16 +74,23 @@ func comparisons() []comparison {
 		{"picoworld", "Million steps a second where the large yardstick makes 31", "ns", "15 or more", func(r *rig) (float64, float64, error) {
 			ours, err := r.picoworld(alone("picoworld", 3))
 			_, theirs, err2 := r.yardstick("large", 100)
-			return ours.cpu / ours.steps * 1e9, theirs * 1e9, errors.Join(err, err2)
+			return ours.nanoseconds(), theirs * 1e9, errors.Join(err, err2)
 		}, func(ours, baseline float64) float64 { return 31 * baseline / ours }},
 		inParallel("two workers", "sweep wolfsheep --replicates 200 --threads 1 --workers", "1.8 or more"),
 		inParallel("two threads", "run "+huge+" --threads", "1.5 or more"),
 		perStep("10 million entities", "CPU a step, over that of huge", alone(vast, 1), alone(huge+" --ticks 30", 1), "1.5 or less"),
+		{"10 million entities, memory", "Bytes an entity, at the peak", "B", "150 or less", func(r *rig) (float64, float64, error) {
+			ours, err := r.picoworld(alone(vast, 1))
+			return ours.peak / ours.most, 0, err
+		}, itself},
 		{"start-up", "Milliseconds for one tick of wolfsheep", "ms", "30 or less", func(r *rig) (float64, float64, error) {
 			ours, err := r.picoworld("run wolfsheep --ticks 1")
 			return ours.wall * 1e3, 0, err
-		}, func(ours, _ float64) float64 { return ours }},
+		}, itself},
 	}
+}
+
+func scales() (all []comparison) {
 	for _, m := range []struct{ name, model, tenfold string }{
 		{"flock", "testdata/bench/flock.yaml", "--set side=158"},
 		{"lattice", "testdata/bench/lattice.yaml --ticks 50", "--set side=316"},
@@ -90,10 +101,6 @@ func comparisons() []comparison {
 		{"village", "village --ticks 500", "--set side=57"},
 	} {
 		all = append(all, perStep("scale: "+m.name, "CPU a step at ten times the size, over that at its own", alone(m.model+" "+m.tenfold, 1), alone(m.model, 5), "1.3 or less"))
-	}
-	base := "picoworld --ticks 1000"
-	for _, table := range []string{"deaths", "diversity", "individuals", "phylogeny", "events", "frames", "checkpoints"} {
-		all = append(all, perStep("record "+table, "CPU, over picoworld without", alone(base+" --record "+table, 2), alone(base, 2), map[string]string{"phylogeny": "1.25 or less"}[table]))
 	}
 	return all
 }

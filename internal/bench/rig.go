@@ -19,6 +19,7 @@ type rig struct{ folder string }
 // timing is what one process took, in seconds, and what it printed.
 type timing struct {
 	cpu, wall float64
+	peak      float64 // bytes of memory
 	output    string
 }
 
@@ -28,7 +29,8 @@ func timed(program string, args ...string) (timing, error) {
 	if err != nil {
 		return timing{}, fmt.Errorf("%s: %w: %s", filepath.Base(program), err, out)
 	}
-	return timing{(command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds(), time.Since(start).Seconds(), string(out)}, nil
+	state := command.ProcessState
+	return timing{(state.UserTime() + state.SystemTime()).Seconds(), time.Since(start).Seconds(), peakMemory(state), string(out)}, nil
 }
 
 // number returns the value that a program printed as name=value.
@@ -40,19 +42,29 @@ func (t timing) number(name string) (float64, error) {
 	return strconv.ParseFloat(match[1], 64)
 }
 
-// work is a timed command, and how many times an entity took a tick in it.
+// work is a timed command, how many times an entity took a tick in it, and the most entities at once.
 type work struct {
 	timing
-	steps float64
+	steps, most float64
 }
 
-// picoworld runs a command line, with a row of the series at every tick, into a fresh folder.
+// nanoseconds returns the CPU time of a step.
+func (w work) nanoseconds() float64 { return w.cpu / w.steps * 1e9 }
+
+func (r *rig) path(name string) string { return filepath.Join(r.folder, name) }
+
+// command runs a command line as it is.
+func (r *rig) command(line string) (timing, error) {
+	return timed(r.path("picoworld"), strings.Fields(line)...)
+}
+
+// picoworld runs a command line, with a row of the series at every tick, into the fresh folder "results".
 func (r *rig) picoworld(line string) (work, error) {
-	out := filepath.Join(r.folder, "results")
+	out := r.path("results")
 	if err := os.RemoveAll(out); err != nil {
 		return work{}, err
 	}
-	t, err := timed(filepath.Join(r.folder, "picoworld"), append(strings.Fields(line), "--every", "1", "--no-report", "--out", out)...)
+	t, err := r.command(line + " --every 1 --no-report --out " + out)
 	if err != nil {
 		return work{}, err
 	}
@@ -60,7 +72,7 @@ func (r *rig) picoworld(line string) (work, error) {
 	if err != nil {
 		return work{}, err
 	}
-	rows, err := folder.Read("series", "tick", "births", "deaths")
+	rows, err := folder.Read("series", "run", "births", "deaths")
 	if err != nil {
 		return work{}, err
 	}
@@ -69,10 +81,12 @@ func (r *rig) picoworld(line string) (work, error) {
 		return work{}, err
 	}
 	w, population := work{timing: t}, int64(0)
-	for i, tick := range rows.Columns[0].Ints {
-		if tick > 0 {
+	runs := rows.Columns[0].Ints
+	for i, run := range runs {
+		if i > 0 && run == runs[i-1] {
 			w.steps += float64(population)
 			population += rows.Columns[1].Ints[i] - rows.Columns[2].Ints[i]
+			w.most = max(w.most, float64(population))
 			continue
 		}
 		population = 0
@@ -85,7 +99,7 @@ func (r *rig) picoworld(line string) (work, error) {
 
 // yardstick returns the baseline's seconds for a run, and for an animal's step.
 func (r *rig) yardstick(size string, runs int) (run, step float64, err error) {
-	t, err := timed(filepath.Join(r.folder, "yardstick"), "-size", size, "-runs", strconv.Itoa(runs))
+	t, err := timed(r.path("yardstick"), "-size", size, "-runs", strconv.Itoa(runs))
 	if err != nil {
 		return 0, 0, err
 	}

@@ -122,6 +122,9 @@ func (h *Holding) compare(x *Exec, f *Frame, relation Relation, s float64, out M
 	}
 	// first returns the fewest millionths that stand in a relation to s.
 	first := func(r Relation) uint64 {
+		if whole := int32(s); float64(whole) == s && whole >= 0 {
+			return uint64(whole)*state.Unit + uint64(bit(r == Greater))
+		}
 		m, _ := Millionths(max(s, 0))
 		for m = max(m-1, 0); m < int64(All) && !r.Holds(float64(m)/state.Unit, s); {
 			m++

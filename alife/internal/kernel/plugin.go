@@ -35,28 +35,35 @@ func (p *Plugin) do(x *Exec, f *Frame, _ int, _ *Turn) {
 			x.fail(row, fmt.Sprintf("the plug-in's %s failed: %v", p.Name, cause))
 		}
 	}()
-	keep := func(v float64) float64 {
-		if !finite(v) {
-			panic(fmt.Sprintf("it gave %v, which is not a finite number", v))
-		}
-		return v
-	}
+	b := &x.bearer
 	for i, bits := range p.draws(x, f, forOutcome) {
 		row = f.self[i]
 		copy(genes, acting[row].Phenotype()[p.FirstGene:])
 		for j, column := range p.State {
 			kept[j] = columns[column][row]
 		}
-		clear(results)
-		x.bearer = plugin.Bearer{
-			Tick: w.Tick, Genes: genes, State: kept, Args: args[i*n : (i+1)*n : (i+1)*n], Results: results, Random: plugin.Random(bits),
+		if len(results) > 0 {
+			clear(results)
 		}
-		p.Call(&x.bearer)
+		// Field by field: a whole Bearer would be built aside, and the copy would stall on it.
+		b.Tick, b.Genes, b.State, b.Args, b.Results, b.Random = w.Tick, genes, kept, args[i*n:(i+1)*n:(i+1)*n], results, plugin.Random(bits)
+		p.Call(b)
 		for j, column := range p.State {
-			columns[column][row] = keep(x.bearer.State[j])
+			columns[column][row] = storable(b.State[j])
 		}
 		for j, local := range p.Results {
-			x.locals.nums[local][row] = keep(x.bearer.Results[j])
+			x.locals.nums[local][row] = storable(b.Results[j])
 		}
 	}
 }
+
+func storable(v float64) float64 {
+	if !finite(v) {
+		panic(notFinite(v))
+	}
+	return v
+}
+
+type notFinite float64
+
+func (v notFinite) String() string { return fmt.Sprintf("it gave %v, which is not a finite number", float64(v)) }

@@ -153,9 +153,12 @@ func (r *Rule) Change(x *Exec) {
 	sel := r.admit(x, x.members(r.Realm, r.Types))
 	if r.OneByOne {
 		x.setInTurns(true)
-		for _, lane := range r.shuffled(x, sel, x.counting(len(sel))) {
+		order := r.shuffled(x, sel, x.counting(len(sel)))
+		m := x.mark()
+		for _, lane := range order {
 			if r.Realm != state.Entities || x.World.Dead[sel[lane]] == 0 {
 				r.perform(x, sel[lane:lane+1])
+				x.release(m)
 			}
 		}
 		x.setInTurns(false)

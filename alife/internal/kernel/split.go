@@ -1,7 +1,7 @@
 package kernel
 
-// split returns the rows for which a condition holds, and the rest, each only
-// if wanted. Either may be sel itself.
+// split returns the rows for which a condition holds, and the rest. A side that
+// is not wanted may be left out, and either may be sel itself.
 func (x *Exec) split(c Cond, sel []int32, wantThen, wantRest bool) (then, rest []int32) {
 	if len(sel) > x.batch {
 		s := x.sieve(c, sel)
@@ -14,10 +14,13 @@ func (x *Exec) split(c Cond, sel []int32, wantThen, wantRest bool) (then, rest [
 		return then, rest
 	}
 	dense, m := consecutive(sel), x.mask(len(sel))
-	start := x.mark()
 	c.Test(x, x.root(sel, dense), m)
-	x.release(start)
 	held := m.count()
+	if held == 0 {
+		return nil, sel
+	} else if held == len(sel) {
+		return sel, nil
+	}
 	if wantThen {
 		then = x.sift(m, held, sel, dense)
 	}

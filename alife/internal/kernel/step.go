@@ -8,7 +8,8 @@ import (
 )
 
 // Step is a statement, or a part of one, for a selection: the rows that have
-// reached it, at least one, alive and in rising order.
+// reached it, at least one, alive and in rising order. Whoever runs a step
+// takes back the scratch that it borrows.
 type Step interface {
 	Run(x *Exec, sel []int32)
 }
@@ -32,29 +33,37 @@ type Block []Statement
 
 // Run implements Step, for a selection that may be empty.
 func (b Block) Run(x *Exec, sel []int32) {
-	w, start := x.World, x.mark()
-	kept, fallen, losses := start, len(w.Fallen), x.losses()
+	if len(b) == 1 && len(sel) > 0 {
+		b[0].Run(x.reach(&b[0]), sel)
+		return
+	}
+	w, m := x.World, x.mark()
+	fallen, losses := len(w.Fallen), x.losses()
 	for i := 0; i < len(b) && len(sel) > 0; i++ {
 		s := &b[i]
-		x.at = &s.At
-		x.epoch++
 		if len(w.Fallen) != fallen {
 			if now := x.losses(); now != losses {
-				if step, ok := s.Step.(unfussy); ok && step.runAmong(x, sel) {
-					x.release(kept)
+				if step, ok := s.Step.(unfussy); ok && step.runAmong(x.reach(s), sel) {
+					x.release(m)
 					continue
 				}
 				if sel, losses = x.living(sel), now; len(sel) == 0 {
 					break
 				}
-				kept = x.mark()
+				m = x.mark()
 			}
 			fallen = len(w.Fallen)
 		}
-		s.Run(x, sel)
-		x.release(kept)
+		s.Step.Run(x.reach(s), sel)
+		x.release(m)
 	}
-	x.release(start)
+}
+
+// reach makes s the statement at hand.
+func (x *Exec) reach(s *Statement) *Exec {
+	x.at = &s.At
+	x.epoch++
+	return x
 }
 
 // losses returns a number that changes whenever a member of the routine may have died.
@@ -95,14 +104,28 @@ type If struct {
 
 func (s *If) Run(x *Exec, sel []int32) {
 	then, rest := x.split(s.Cond, sel, len(s.Then) > 0, len(s.Else) > 0)
-	s.branch(x, then, rest)
+	switch {
+	case len(rest) == 0:
+		if len(then) > 0 {
+			s.Then.Run(x, then)
+		}
+	case len(then) == 0:
+		s.Else.Run(x, rest)
+	default:
+		m, losses := x.mark(), x.losses()
+		s.Then.Run(x, then)
+		if x.release(m); !s.Harmless && x.losses() != losses {
+			rest = x.living(rest)
+		}
+		s.Else.Run(x, rest)
+	}
 }
 
 func (s *If) runAmong(x *Exec, sel []int32) bool {
 	if !s.Eager || len(s.Else) > 0 {
 		return false
 	}
-	s.branch(x, x.holding((*livingAnd)(s), sel), nil)
+	s.Then.Run(x, x.holding((*livingAnd)(s), sel))
 	return true
 }
 
@@ -113,19 +136,6 @@ func (c *livingAnd) Test(x *Exec, f *Frame, out Mask) {
 	c.Cond.Test(x, f, out)
 	for i, alive := range x.alive(f.self, f.dense) {
 		out[i] &= alive
-	}
-}
-
-func (s *If) branch(x *Exec, then, rest []int32) {
-	losses := x.losses()
-	if len(then) > 0 {
-		s.Then.Run(x, then)
-	}
-	if len(rest) > 0 {
-		if !s.Harmless && x.losses() != losses {
-			rest = x.living(rest)
-		}
-		s.Else.Run(x, rest)
 	}
 }
 
