@@ -169,7 +169,9 @@ func (n *Arithmetic) withScalar(x *Exec, f *Frame, out []float64) bool {
 }
 
 // isPowerOfTwo reports whether multiplying by 1/s gives the bits that dividing by s does.
-func isPowerOfTwo(s float64) bool { return math.Float64bits(s)<<12 == 0 && s > 0x1p-1000 && s < 0x1p1000 }
+func isPowerOfTwo(s float64) bool {
+	return math.Float64bits(s)<<12 == 0 && s > 0x1p-1000 && s < 0x1p1000
+}
 
 // Square is a number times itself, evaluated once.
 type Square struct{ Of Num }

@@ -85,7 +85,7 @@ func keepLowest(choices []int32, scores, ties []uint64, owners, rows []int32, ra
 		if math.IsNaN(v) {
 			continue
 		}
-		score := math.Float64bits(v + 0) // never −0
+		score := math.Float64bits(v + 0)          // never −0
 		score ^= uint64(int64(score)>>63) | 1<<63 // in the order of the numbers
 		o := uint32(owners[j])
 		_, loses := bits.Sub64(ties[o], ranks[j], 0)
@@ -103,4 +103,3 @@ func weights(x *Exec, weight Num, f *Frame) []float64 {
 	}
 	return values
 }
-

@@ -66,4 +66,6 @@ func storable(v float64) float64 {
 
 type notFinite float64
 
-func (v notFinite) String() string { return fmt.Sprintf("it gave %v, which is not a finite number", float64(v)) }
+func (v notFinite) String() string {
+	return fmt.Sprintf("it gave %v, which is not a finite number", float64(v))
+}

@@ -26,8 +26,8 @@ type Grid struct {
 	Width, Height, Layers int32
 	Edges                 Edges
 
-	perWidth, perHeight uint64    // reciprocals, for dividing by multiplication
-	rim                 []uint8   // by cell: a bit, of the upper four, for each edge that it touches
+	perWidth, perHeight uint64  // reciprocals, for dividing by multiplication
+	rim                 []uint8 // by cell: a bit, of the upper four, for each edge that it touches
 
 	// By rim: how many distinct cells are adjacent, and from there on their differences from the cell.
 	// The lengths spare a byte's bounds check.

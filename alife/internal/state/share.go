@@ -1,13 +1,32 @@
 package state
 
-import "sync"
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+)
 
 // Sharing says how a world's work may be split between threads.
 type Sharing struct {
 	Threads int
 	Grain   int // the fewest rows that are worth waking a thread for
 	busy    bool
+	task    atomic.Pointer[task] // the latest
+	awake   atomic.Int32         // goroutines that are looking for one
 }
+
+// task is work whose parts, after the first, go to whoever is free.
+type task struct {
+	work        func(part int)
+	panics      []func() // by part
+	taken, done atomic.Int32
+	group       sync.WaitGroup
+}
+
+// patience is how long a thread waits awake. A tick shares out some forty
+// tasks, and waking a thread for each took a fifth of a huge world's time.
+const patience = time.Millisecond
 
 // Parts returns how many threads should share work on n rows. It is 1 inside shared work.
 func (s *Sharing) Parts(n int) int {
@@ -23,28 +42,62 @@ func (s *Sharing) Busy() bool { return s.busy }
 // Share calls work for each part at once, part 0 on this goroutine. If any
 // panic, so does Share, as the first of them did.
 func (s *Sharing) Share(parts int, work func(part int)) {
-	panics := make([]func(), parts)
-	guarded := func(part int) {
-		defer func() {
-			if p := recover(); p != nil {
-				panics[part] = func() { panic(p) }
-			}
-		}()
-		work(part)
-	}
-	var group sync.WaitGroup
+	t := &task{work: work, panics: make([]func(), parts)}
+	t.group.Add(parts)
 	s.busy = true
-	for part := 1; part < parts; part++ {
-		group.Go(func() { guarded(part) })
+	s.task.Store(t)
+	for int(s.awake.Load()) < parts-1 {
+		s.awake.Add(1)
+		go func() {
+			for await(func() bool { return s.task.Load().help() }) {
+			}
+			s.awake.Add(-1)
+		}()
 	}
-	guarded(0)
-	group.Wait()
-	s.busy = false
-	for _, again := range panics {
+	t.do(0)
+	t.help()
+	await(func() bool { return int(t.done.Load()) == parts })
+	t.group.Wait()
+	s.busy, t.work = false, nil
+	for _, again := range t.panics {
 		if again != nil {
 			again()
 		}
 	}
+}
+
+// await spins until ready holds, and reports false if patience runs out first.
+func await(ready func() bool) bool {
+	for start := time.Now(); time.Since(start) < patience; runtime.Gosched() {
+		for range 1000 {
+			if ready() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// help does the parts that nobody has taken, and reports whether there were any.
+func (t *task) help() (helped bool) {
+	for int(t.taken.Load())+1 < len(t.panics) {
+		if part := int(t.taken.Add(1)); part < len(t.panics) {
+			t.do(part)
+			helped = true
+		}
+	}
+	return helped
+}
+
+func (t *task) do(part int) {
+	defer func() {
+		if p := recover(); p != nil {
+			t.panics[part] = func() { panic(p) }
+		}
+		t.group.Done()
+		t.done.Add(1)
+	}()
+	t.work(part)
 }
 
 // PartOf returns one of some nearly equal parts of s.

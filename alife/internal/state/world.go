@@ -25,11 +25,11 @@ type World struct {
 	*Layout
 	Sharing
 	directory // of the living and the fallen, if ByID
-	Seed   uint64
-	Stream uint64 // mixed into every draw; a fork with a new seed changes it
-	Tick   int
-	NextID int64
-	Tables [Realms]Table
+	Seed      uint64
+	Stream    uint64 // mixed into every draw; a fork with a new seed changes it
+	Tick      int
+	NextID    int64
+	Tables    [Realms]Table
 
 	ID         []int64
 	Key        []uint64
@@ -44,7 +44,7 @@ type World struct {
 	Nursery int32   // the first row of the newborn
 	Rows    int32   // one past the last
 	Fallen  []int32 // the dead that still have rows
-	Links   int // how many there are
+	Links   int     // how many there are
 
 	Ledgers  []Ledger
 	Mail     [][]Message          // by Layout.Queues
