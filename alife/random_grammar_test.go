@@ -24,6 +24,7 @@ var grammar = map[string][]string{
 		"draw|uniform()", "draw|randint(1, 4)", "draw|normal({N}, {P})", "draw|normal()", "draw|exponential({P})", "draw|poisson({P})", "draw|binomial(5, 0.3)",
 		"draw|dice(2, 6)", "draw|pick({V})", "act|{Mana}", "act me functions|rest({N})", "act functions|({E}.rest({N}) or 0)", "act me functions|spend({N})",
 		"sectors|sum([{o}.warmth for {o} in south.neighbours()])",
+		"functions|spread([{N:o-act} for {o} in {S}])", "act me functions|paid([{N:c-act} for {o} in {Cells}])", "act me functions|paid(range({I}))",
 	},
 	"P": {"0", "1", "0.3", "k", "({N} % 3)"},               // a small number that is not negative
 	"I": {"0", "2", "(tick % 3)", "(floor(abs({N})) % 3)"}, // an index
@@ -119,6 +120,8 @@ genes|  other: {mutation: 0.1, modules: {speed: {decode: effect, step: 0.1, do: 
 functions|functions:
 functions|  twice(n): n * 2
 functions|  spend(n): drop(0.1) + n
+functions|  spread(ns): (max(ns) or 0) - (min(ns) or 0)
+functions|  paid(ns): drop(0.1) + sum(ns)
 functions|  sign(n): |
 functions|    if n > 0: return 1
 functions|    return -1 if n else 0

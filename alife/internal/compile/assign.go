@@ -259,7 +259,8 @@ func (s *scope) accumulate(attr *attribute, of value, a assignment) {
 	if inherits {
 		s.put(attr, of, whole, true)
 	}
-	for i, column := range s.columnsOf(attr, of.realm) {
+	columns := s.columnsOf(attr, of.realm)
+	s.writeOut(len(columns), func(i int) {
 		part, chosen := a.value, always(true)
 		if a.index != nil {
 			chosen = s.compare(kernel.Equal, place, constant(float64(i)))
@@ -268,14 +269,14 @@ func (s *scope) accumulate(attr *attribute, of value, a assignment) {
 		}
 		s.when(chosen, a.at, func(s *scope) {
 			site, _ := s.site()
-			write := &kernel.Write{Site: site, Realm: of.realm, Column: column, Target: of.ref, Combine: combine, Op: op}
+			write := &kernel.Write{Site: site, Realm: of.realm, Column: columns[i], Target: of.ref, Combine: combine, Op: op}
 			if part = s.number(part); combine && op == kernel.Subtract {
 				part, write.Op = s.arithmetic(kernel.Subtract, constant(0), part), kernel.Add
 			}
 			write.Value = s.storable(part, false)
 			s.emit(write, a.at)
 		})
-	}
+	})
 	if lo, hi := s.limits(attr, of); lo.kind != nothing || hi.kind != nothing {
 		s.put(attr, of, s.confined(attr, of, whole).like(whole), true)
 	}

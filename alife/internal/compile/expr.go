@@ -96,9 +96,7 @@ func (s *scope) operands(exprs ...syntax.Expr) []value {
 			continue
 		}
 		for j, earlier := range values[:i] {
-			if earlier.kind != set {
-				values[j] = s.snapshot(earlier)
-			}
+			values[j] = s.snapshot(earlier)
 		}
 		*s.block = append(*s.block, acts...)
 	}
@@ -152,17 +150,9 @@ func (s *scope) element(of, index value) value {
 			refuse(item.at, "to be indexed by a number that varies, a list must hold values of one kind")
 		}
 		result.types, result.maybeNone = result.types.Or(item.types), result.maybeNone || item.maybeNone
-		if item.kind == reference {
-			item = s.row(item)
-		}
-		node.Items = append(node.Items, item.stored())
+		node.Items = append(node.Items, s.asNumber(item))
 	}
-	v := s.held(first.kind, node, factsOf(of, index).failing())
-	v.types, v.maybeNone = result.types, result.maybeNone
-	if first.kind == reference {
-		return atRow(v, first.realm, result.types)
-	}
-	return v
+	return s.fromNumber(node, factsOf(of, index).failing(), result)
 }
 
 // conditional compiles `a if test else b`, in which either side may act.

@@ -135,7 +135,7 @@ func (s *scope) evaluated(stmts []syntax.Stmt) value {
 	case *syntax.AssignStmt:
 		if name, ok := stmt.LHS.(*syntax.Ident); ok && s.symbols[name.Name].what == "" {
 			a := assignment{op: cmp.Or(augmented[stmt.Op], stmt.Op), value: s.expr(stmt.RHS)}
-			return s.bind(name.Name, s.result(func() value { return s.expr(name) }, a)).evaluated(rest)
+			return s.bind(name.Name, s.handy(s.result(func() value { return s.expr(name) }, a))).evaluated(rest)
 		}
 	}
 	refuse(at, fmt.Sprintf("this function is called in %s, so it may only set locals, test with `if` and return", s.where))

@@ -47,8 +47,7 @@ func (l *laws) need(name string) {
 	}
 	defer s.enter(startingValue(name), l.places[name])()
 	// Each law has its own sites, so that adding an attribute changes no other's draws.
-	defer func(outer string, sites uint64) { s.name, s.sites = outer, sites }(s.name, s.sites)
-	s.name, s.sites = l.name+"."+name, 0
+	defer s.renumber(numbering{name: l.name + "." + name})()
 	own := s.apart(emit) // which first emits the laws that it needs
 	*s.block = append(*s.block, own...)
 	delete(l.pending, name)

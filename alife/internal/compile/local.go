@@ -113,16 +113,19 @@ func (s *scope) snapshot(v value) value {
 	case v.kind == vector:
 		return mapItems(len(v.items), func(i int) value { return s.snapshot(v.items[i].like(v)) }).like(v)
 	case v.kind == set && v.set.realm == state.Globe, v.kind == set && v.set.mapped:
-		return v
+		return s.captured(v)
 	}
 	l := s.newLocal(v.name(), v)
 	s.store(l, v)
 	return s.load(l).like(v)
 }
 
-// handy returns a value that is cheap to evaluate again within a statement.
+// handy returns a value that is cheap to evaluate again within a statement, and gives the same then.
 func (s *scope) handy(v value) value {
-	if v.cost <= 1 || s.block == nil || v.kind == set {
+	if v.kind == set {
+		return s.pinned(v)
+	}
+	if v.cost <= 1 || s.block == nil {
 		return v
 	}
 	return s.snapshot(v)

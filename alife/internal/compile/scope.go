@@ -12,7 +12,6 @@ import (
 	"github.com/picoworld/picoworld/alife/internal/kernel"
 	"github.com/picoworld/picoworld/alife/internal/modelfile"
 	"github.com/picoworld/picoworld/alife/internal/state"
-	"github.com/picoworld/picoworld/internal/keyed"
 	"github.com/picoworld/picoworld/internal/source"
 )
 
@@ -39,8 +38,7 @@ type scope struct {
 
 // routine is what the scopes of one rule share.
 type routine struct {
-	name     string
-	sites    uint64
+	numbering
 	locals   kernel.Locals
 	oneByOne bool
 	alone    bool // it has one member, the world
@@ -74,7 +72,7 @@ func member(realm state.Realm, types state.TypeSet) value {
 
 // observer returns a scope that reads the world for a member, and neither acts nor draws.
 func (c *compiler) observer(where string, self value) *scope {
-	return &scope{compiler: c, routine: &routine{name: where}, self: self, where: where}
+	return &scope{compiler: c, routine: &routine{numbering: numbering{name: where}}, self: self, where: where}
 }
 
 // actor returns the scope of a routine that a member runs.
@@ -145,20 +143,6 @@ func start(code *modelfile.Code) source.Pos {
 		return code.Pos(code.Block[0])
 	}
 	return source.Pos{}
-}
-
-// site returns the routine's next call site, and the facts of drawing there.
-func (s *scope) site() (kernel.Site, facts) {
-	s.sites++
-	return kernel.Site{Hash: keyed.Join(keyed.Text(s.name), s.sites), Keys: s.keys}, facts{slots: s.keySlots, cost: 2}
-}
-
-// drawing is site, for something that a scope may not be allowed.
-func (s *scope) drawing(what string, at source.Pos) (kernel.Site, facts) {
-	if s.keys == nil {
-		refuse(at, fmt.Sprintf("%s draws a random number, which %s may not do; draw it in a rule, and keep it in an attribute", what, s.where))
-	}
-	return s.site()
 }
 
 // mustAct refuses a scope in which nothing may be changed.

@@ -40,6 +40,11 @@ func (v *setValue) where(test func(s *scope, item value) value) *setValue {
 	return v.then(stage{true, test})
 }
 
+// plain reports whether a set has neither a filter nor a comprehension's body.
+func (v *setValue) plain() bool {
+	return !v.mapped && !slices.ContainsFunc(v.stages, func(st stage) bool { return st.filter })
+}
+
 // fixedCount returns the size before filtering, if the set is a range whose length is known.
 func (v *setValue) fixedCount() (float64, bool) {
 	if r, ok := v.source.(*kernel.Range); ok {
@@ -132,7 +137,7 @@ func (s *scope) unrolled(v value) ([]value, bool) {
 		return v.items, v.kind == vector
 	}
 	n, _ := v.set.fixedCount()
-	if n < 1 || n > maxVector || n != math.Floor(n) || v.set.mapped || slices.ContainsFunc(v.set.stages, func(st stage) bool { return st.filter }) {
+	if n < 1 || n > maxVector || n != math.Floor(n) || !v.set.plain() {
 		return nil, false
 	}
 	return mapItems(int(n), func(i int) value {
@@ -158,7 +163,9 @@ func (s *scope) comprehension(e *syntax.Comprehension) value {
 	clause := e.Clauses[0].(*syntax.ForClause)
 	name, over := loopVariable(s, clause.Vars), s.expr(clause.X)
 	if items, ok := s.unrolled(over); ok && len(e.Clauses) == 1 {
-		return mapItems(len(items), func(i int) value { return s.pure("a comprehension").bind(name, items[i]).expr(e.Body) })
+		results := make([]value, len(items))
+		s.writeOut(len(items), func(i int) { results[i] = s.pure("a comprehension").bind(name, items[i]).expr(e.Body) })
+		return vectorOf(results)
 	}
 	// The stages see the names of this scope, and the slots and keys of the one that uses them.
 	within := func(user *scope, item value) *scope {
@@ -212,7 +219,7 @@ type chooser func(o opened) (kernel.Ref, facts)
 
 // one returns the item of the element that choose takes, or None.
 func (s *scope) one(v *setValue, choose chooser) value {
-	sites := s.sites
+	before := s.numbering
 	o := s.open(v)
 	ref, f := choose(o)
 	element := refer(ref, v.realm, v.types, f).orNone()
@@ -226,10 +233,10 @@ func (s *scope) one(v *setValue, choose chooser) value {
 		element = s.snapshot(element)
 	}
 	// The stages draw at the same sites again, so the item is the one that was judged.
-	after, sure := s.sites, element
-	s.sites, sure.maybeNone, sure.risky = sites, false, true
+	defer s.renumber(before)()
+	sure := element
+	sure.maybeNone, sure.risky = false, true
 	_, _, item := s.pass(v, sure)
-	s.sites = after
 	n, _ := v.fixedCount()
 	if best, ok := ref.(*kernel.Best); ok && !best.Race && n > 0 && len(o.set.Filters) == 0 && !s.lenient {
 		return item // there always is one

@@ -225,6 +225,24 @@ func atRow(n value, realm state.Realm, types state.TypeSet) value {
 	return v
 }
 
+// asNumber returns any single value as a number that stands for it until the rule ends.
+func (c *compiler) asNumber(v value) kernel.Num {
+	if v.kind == reference {
+		v = c.row(v)
+	}
+	return v.stored()
+}
+
+// fromNumber is the inverse of asNumber, for a value like the one given.
+func (c *compiler) fromNumber(n kernel.Num, f facts, like value) value {
+	v := c.held(like.kind, n, f)
+	v.types, v.maybeNone = like.types, like.maybeNone
+	if like.kind == reference {
+		return atRow(v, like.realm, like.types)
+	}
+	return v
+}
+
 func vectorOf(items []value) value {
 	return value{kind: vector, items: items, facts: factsOf(items...)}
 }

@@ -221,6 +221,7 @@ const maxListed = 200_000_000
 type kept struct {
 	from, to []int32
 	rows     []int32
+	values   []float64 // in place of rows, after a Capture
 }
 
 // Keep stores a set in a local, as it is now.
@@ -264,8 +265,12 @@ func (s *Set) write(x *Exec, f *Frame, into *kept) (from, to []int32) {
 }
 
 func (k *kept) add(x *Exec, rows []int32) {
-	if len(k.rows)+len(rows) > maxListed {
+	x.mayList(len(k.rows) + len(rows))
+	k.rows = append(k.rows, rows...)
+}
+
+func (x *Exec) mayList(elements int) {
+	if elements > maxListed {
 		x.fail(-1, "these sets together pass the limit of 200 million elements; use a smaller radius, or len, sum or pick on the set itself")
 	}
-	k.rows = append(k.rows, rows...)
 }

@@ -69,7 +69,10 @@ func (r *Range) open(x *Exec, f *Frame, c *cursor) {
 	}
 }
 
-func (r *Range) fill(x *Exec, f *Frame, c *cursor) {
+func (r *Range) fill(x *Exec, f *Frame, c *cursor) { c.countUp(x, f) }
+
+// countUp is fill for the numbers from 0 to below each lane's size.
+func (c *cursor) countUp(x *Exec, f *Frame) {
 	for c.lane < f.N && len(c.rows) < x.batch {
 		end := int(c.size[c.lane])
 		for stop := min(end, c.at+x.batch); c.at < stop; c.at++ {
