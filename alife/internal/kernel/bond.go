@@ -13,12 +13,12 @@ type Link struct {
 }
 
 func (l *Link) Apply(x *Exec, t *Turn) {
+	if l.Undo {
+		x.World.Unlink(t.Actors, t.Targets, l.Kind, t.Done)
+		return
+	}
 	for i, actor := range t.Actors {
-		if target := t.Targets[i]; l.Undo {
-			t.Done[i] = bit(x.World.Unlink(actor, target, l.Kind))
-		} else {
-			t.Done[i] = bit(actor != target && x.World.Link(actor, target, l.Kind))
-		}
+		t.Done[i] = bit(actor != t.Targets[i] && x.World.Link(actor, t.Targets[i], l.Kind))
 	}
 	if x.World.Links > MaxLinks {
 		x.fail(-1, fmt.Sprintf("there are more links than the limit of %d; unlink those that are no longer needed", MaxLinks))
