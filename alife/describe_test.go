@@ -53,3 +53,20 @@ func TestDescriptionKeepsUsersTextAsText(t *testing.T) {
 		"types: {a: {count: 1}}\nrules:\n  - for: a\n    do: |\n      # ```\n      wander()\n", alife.Options{}).Describe()
 	describes(t, page, `\# &lt;b&gt;x&lt;/b&gt; \[a\](b)`, "| `motto` | `` a\\|b`c d `` | \\*up\\* \\| &lt;i&gt; |\n", "````python\n# ```\nwander()\n````")
 }
+
+func TestDescriptionHasDescriptionsAndOnlyTheFunctionsInUse(t *testing.T) {
+	model := must(alife.Parse(alife.Source{Name: "m.yaml", Text: `
+include: [parts.yaml]
+influences: {lame: {describe: {replace: {swift: slow}, add: limping}}}
+types: {deer: {is: [lame], count: 1, describe: {set: a swift deer}, attributes: {age: first_age()}}}
+measures: {m: outer()}`, Includes: map[string]string{"parts.yaml": `
+influences: {winged: {}}
+functions: {first_age(): 1, outer(): inner(), inner(): 2, idle(): 3, flap(): wander()}
+rules: [{for: winged, do: flap()}]`}}))(t)
+	page := must(model.Compile(alife.Options{}))(t).Describe()
+	describes(t, page, "It sets the description to `a swift deer`.", "replaces `swift` in the description by `slow` and adds `limping` to the description")
+	got := regexp.MustCompile("### Function .*").FindAllString(page, -1)
+	if want := []string{"### Function `first_age()`", "### Function `outer()`", "### Function `inner()`"}; !slices.Equal(got, want) {
+		t.Errorf("it lists %q, want %q", got, want)
+	}
+}

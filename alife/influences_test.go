@@ -268,14 +268,14 @@ func TestCyclesAreRefusedByName(t *testing.T) {
 		"influences: {a: {for: b}, b: {for: a}}":                                                "a → b → a",
 		"types: {a: {contains: [b]}, b: {contains: [a]}}":                                       "a → b → a",
 		"types: {a: {contains: [b]}, b: {parent: a}}":                                           "b → b",
-		"types: {t: {capabilities: {a: b + 1, b: a + 1}}}":                                      "the capability a needs the capability b needs the capability a",
-		"influences: {i: {capabilities: {a: b}}}\ntypes: {t: {is: [i], capabilities: {b: a}}}":  "the capability a needs the capability b needs the capability a",
-		"influences: {i: {where: v > 0, modify: {v: v - 1}}}\ntypes: {t: {attributes: {v: 1}}}": "the influence i needs the influence i",
+		"types: {t: {capabilities: {a: b + 1, b: a + 1}}}":                                      "the capability a → the capability b → the capability a",
+		"influences: {i: {capabilities: {a: b}}}\ntypes: {t: {is: [i], capabilities: {b: a}}}":  "the capability a → the capability b → the capability a",
+		"influences: {i: {where: v > 0, modify: {v: v - 1}}}\ntypes: {t: {attributes: {v: 1}}}": "the influence i → the influence i",
 	} {
-		failsSaying(t, text, cycle)
+		failsSaying(t, text, ": "+cycle+"; remove one of its steps")
 	}
 	_, err := alife.Parse(alife.Source{Name: "m.yaml", Text: "include: [a.yaml]", Includes: map[string]string{"a.yaml": "include: [b.yaml]", "b.yaml": "include: [a.yaml]"}})
-	if err == nil || !strings.Contains(err.Error(), "a.yaml -> b.yaml -> a.yaml") {
+	if err == nil || !strings.Contains(err.Error(), "there is a cycle of includes: a.yaml → b.yaml → a.yaml; remove") {
 		t.Errorf("a cycle of includes gave %v", err)
 	}
 }

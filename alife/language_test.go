@@ -59,6 +59,11 @@ func TestExpressions(t *testing.T) {
 		"len([o for o in every(bead) if len([p for p in every(bead) if p.mana > o.mana]) > 1])":     3,
 		"len(every(pebble))": 0, "mean([o.mana for o in every(pebble)])": none, "max(every(pebble), key=mana).mana": none,
 		"sum([o.mana for o in every(pebble)])": 0, "bead.b": 5,
+
+		"median([o.mana for o in every(bead)])": 3, "median([9, 1, 4, 2])": 3, "median([o.mana for o in every(pebble)])": none,
+		"quantile([o.mana * o.mana for o in every(bead)], 0.9)": 21.4, "quantile([7, 3, 5], 0) * 10 + quantile([7, 3, 5], 1)": 37,
+		"median([1 / (o.mana - 1) for o in every(bead)])": 5.0 / 12, "quantile([1, 2], len(every(bead)))": none,
+		"median([o.v * o.mana for o in every(bead)])[1]": 6, "sum([o.mana for o in every([bead, pebble])])": 15,
 	})
 }
 
@@ -79,6 +84,7 @@ func TestStatements(t *testing.T) {
 		"clamp once":      {do: "o = min(every(bead), key=mana)\no.b += 20 if index < 3 else -29\na = b", a: [5]float64{7, 5, 5, 5, 5}},
 		"range":           {do: "b = mana * 4 - 5\na = b", a: [5]float64{0, 3, 7, 10, 10}},
 		"global":          {do: "total += mana\na = total", a: [5]float64{15, 15, 15, 15, 15}},
+		"quantile":        {do: "a = quantile([o.mana for o in around(bead, 2) if o.mana < 4], index / 4) or -1", a: [5]float64{2, 1.5, 1.5, 2.75, 3}},
 		"vector":          {do: "v[index % 3] += 10\nv = [v[1], v[0], v[2]]\na = v[0]", a: [5]float64{2, 12, 2, 2, 12}},
 		"stored":          {do: "friend = max(around(bead, 1), key=mana)\na = friend.mana", a: [5]float64{2, 3, 4, 5, 4}},
 		"None first":      {do: "top = None\nfor o in around(bead, 2):\n    if top == None or o.mana > top.mana: top = o\na = top.mana", a: [5]float64{3, 4, 5, 5, 4}},
@@ -163,8 +169,13 @@ func TestFaultsGiveThePlaceAndARemedy(t *testing.T) {
 		"if a: graze(1)\nelse: graze(2)":          "would always get there first",
 		"send(self, hello)":                       "no rule has event: hello",
 		"a = v[3]":                                "from 0 to 2",
-		"break":                                   "use return",
-		"a = math.sqrt(2)":                        "write sqrt(…) alone",
+		"a = quantile(v, 90)":                     "write 0.9",
+		"a = sum([o.a for o in every(bead)] + [o.mana for o in every(pebble)])": "every([wolf, sheep])",
+		"a = sum([i for i in range(2)] + [i for i in range(3)])":                "sum(a) + sum(b)",
+		"a = len(every(bead) - around(bead, 1))":                                "if o not in",
+		"a = sum([o.a for o in every(bead)] * 2)":                               "for each element",
+		"break":            "use return",
+		"a = math.sqrt(2)": "write sqrt(…) alone",
 	} {
 		_, err := parse(row + ruleFor("bead", do))
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "test.yaml:") {
@@ -186,6 +197,7 @@ func TestRunTimeFaultsNameTheLineTheTickAndTheEntity(t *testing.T) {
 		"a = sqrt(2 - mana)":                                "for bead 2: sqrt(-1)",
 		"a = randint(1, mana / 2)":                          "for bead 0: randint(1, 0.5)",
 		"a = 1 + mean([o.mana for o in around(pebble, 1)])": "for bead 0: mean(…) is None",
+		"a = quantile(v, mana)":                             "for bead 1: the share of a quantile is 2",
 		"a = mana * 1e308 * 10":                             "not a finite number",
 		"for i in range(1e9): a += i":                       "the limit of",
 	} {

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/picoworld/picoworld/alife"
 )
 
 // repeated returns a line for each number below n. In the format, %[1]d is the number and %[2]d the next.
@@ -59,5 +62,62 @@ func TestARunPastALimitFailsAtItsLine(t *testing.T) {
 		if err := ran(t, text, 0).Step(); err == nil || !strings.Contains(err.Error(), want) || !faultOfALine.MatchString(err.Error()) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestNestedSetsOfAnyLengthFailAtOneLimit(t *testing.T) {
+	const model = "world: {width: 2000, height: 1000, attributes: {n: 1e7}}\ntypes: {one: {count: 900, attributes: {a: 0}}}\n"
+	for _, do := range []string{
+		"a = sum([sum([i * j for j in range(n)]) for i in range(n + a)])",
+		"a = len([c for c in every(ground) if any([d.x > c.x for d in every(ground)])])",
+		"a = max(every(one), key=lambda o: sum([o.a + i for i in range(n)])).a",
+		"for o in [o for o in around(one, 2000) if len([i for i in range(n) if i > o.a])]: o.a = 1",
+	} {
+		messages := map[string]bool{}
+		for _, options := range []alife.Options{{}, {Batch: 1024, Threads: 3}} {
+			err := must(programOf(t, model+ruleFor("one", do), options).NewWorld(1))(t).Step()
+			if err == nil || !strings.Contains(err.Error(), "the limit of 2000000000 for one member") || !faultOfALine.MatchString(err.Error()) {
+				t.Fatalf("%q gave %v", do, err)
+			}
+			messages[err.Error()] = true
+		}
+		if len(messages) > 1 {
+			t.Errorf("%q gave several messages: %v", do, messages)
+		}
+	}
+}
+
+// Together these members pass the limit on nested sets, but none does alone.
+func TestTheLimitOnNestedSetsIsForEachMember(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it goes through 2 billion elements")
+	}
+	w := ran(t, "world: {width: 1000, height: 1000}\ntypes: {one: {count: 46, attributes: {a: 0}}}\n"+
+		ruleFor("one", "a = sum([len([c for c in every(ground) if c.mana == 0 or o == self]) for o in every(one)])"), 1)
+	expect(t, w, facts{"min([o.a for o in every(one)])": 46e6})
+}
+
+func TestManyLeaveOneHubInLinearTime(t *testing.T) {
+	const model = `
+types:
+  hub: {count: 1, contains: [{type: leaf, count: 200000}]}
+  leaf: {}
+setup: [{for: leaf, do: "link(container, up); container.link(self, down)"}]
+`
+	for do, contents := range map[string]float64{
+		"if id % 100: die()": 2000,
+		"if id % 100: unlink(container, up); container.unlink(self, down)": 200000,
+	} {
+		start := time.Now()
+		w := ran(t, model+ruleFor("leaf", do), 0)
+		joining := time.Since(start)
+		advance(t, w, 1)
+		// Leaving takes about as long as joining did. With a search for each, it takes over 50 times as long.
+		if leaving := time.Since(start) - joining; leaving > 15*joining {
+			t.Errorf("%q took %v, after %v to make the bonds", do, leaving, joining)
+		}
+		expect(t, reloaded(t, w, w.Program()), facts{
+			"len(entity(0).linked(down))": 2000, "len(entity(0).linking(up))": 2000, "len(entity(0).contents())": contents,
+		})
 	}
 }

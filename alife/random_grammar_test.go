@@ -24,6 +24,7 @@ var grammar = map[string][]string{
 		"draw|uniform()", "draw|randint(1, 4)", "draw|normal({N}, {P})", "draw|normal()", "draw|exponential({P})", "draw|poisson({P})", "draw|binomial(5, 0.3)",
 		"draw|dice(2, 6)", "draw|pick({V})", "act|{Mana}", "act me functions|rest({N})", "act functions|({E}.rest({N}) or 0)", "act me functions|spend({N})",
 		"sectors|sum([{o}.warmth for {o} in south.neighbours()])",
+		"(median([{N:o-act} for {o} in {S}]) or 0)", "quantile({V}, {I} / 2)",
 		"functions|spread([{N:o-act} for {o} in {S}])", "act me functions|paid([{N:c-act} for {o} in {Cells}])", "act me functions|paid(range({I}))",
 	},
 	"P": {"0", "1", "0.3", "k", "({N} % 3)"},               // a small number that is not negative

@@ -4,6 +4,7 @@ package source
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -67,4 +68,14 @@ func (e *Error) Error() string {
 	from := max(column-reach, 0)
 	line = line[from:min(column+reach, len(line))]
 	return head + "\n    " + string(line) + "\n    " + strings.Repeat(" ", column-from) + "^"
+}
+
+// Cycle returns the fault of a step at p that leads back into a path, or nil if
+// it does not. What names the steps, in the plural.
+func (p Pos) Cycle(what string, path []string, step, remedy string) *Error {
+	i := slices.Index(path, step)
+	if i < 0 {
+		return nil
+	}
+	return p.Errorf("there is a cycle of %s: %s → %s; %s", what, strings.Join(path[i:], " → "), step, remedy)
 }

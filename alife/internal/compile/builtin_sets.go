@@ -264,11 +264,17 @@ func claim(pair bool) func(*call) value {
 			refuse(c.at, "pair matches the members of a rule with others like them; to take something else, use claim")
 		}
 		c.contests = append(c.contests, contest{name, v.realm, v.types, c.at})
-		result := c.newLocal(name, refer(nil, v.realm, v.types, facts{}))
-		result.types, result.maybeNone = v.types, true
-		listed := c.open(v).set
-		site, _ := c.site()
-		c.emit(&kernel.Claim{Site: site, Set: listed, Pair: pair, Result: result.column}, c.at)
-		return c.load(result)
+		step, result := c.claiming(v, pair)
+		c.emit(step, c.at)
+		return result
 	}
+}
+
+// claiming returns a claim that is yet to be emitted, and what it gives.
+func (s *scope) claiming(v *setValue, pair bool) (*kernel.Claim, value) {
+	result := s.newLocal("claim", refer(nil, v.realm, v.types, facts{}))
+	result.types, result.maybeNone = v.types, true
+	listed := s.open(v).set
+	site, _ := s.site()
+	return &kernel.Claim{Site: site, Set: listed, Pair: pair, Result: result.column}, s.load(result)
 }

@@ -89,6 +89,8 @@ func listBuiltins() []builtin {
 		{fromSets, "sum(numbers)", "Their total", statistic(kernel.Sum)},
 		{fromSets, "mean(numbers)", "Their mean; None if there are none", statistic(kernel.Mean)},
 		{fromSets, "sd(numbers)", "Their sample standard deviation; None for fewer than two", statistic(kernel.SD)},
+		{fromSets, "median(numbers)", "The middle one, or the mean of the middle two; None if there are none", func(c *call) value { return c.quantile(c.args[0], constant(0.5)) }},
+		{fromSets, "quantile(numbers, share)", "The number that this share of them, from 0 to 1, lie below, interpolated as in R and NumPy; None likewise", func(c *call) value { return c.quantile(c.args[0], c.num(1, 0)) }},
 		{fromSets, "any(tests)", "Whether one holds", quantifier(true)},
 		{fromSets, "all(tests)", "Whether every one holds", quantifier(false)},
 		{fromSets, "min(set, *more, key=)", "The least of some numbers, or the element with the least key; None if there is none", extreme(kernel.Least)},

@@ -76,7 +76,7 @@ func (s *scope) call(e *syntax.CallExpr, wanted bool) value {
 var pythonNames = map[string]string{
 	"random": "uniform(0, 1)", "choice": "pick(…)", "gauss": "normal(mean, sd)", "float": "the value itself, as every number is one",
 	"print": "a measure, or `picoworld watch`", "count": "len(…)", "std": "sd(…)", "kill": "other.die()", "sorted": "min or max with key=",
-	"median": "the individuals table, which has every value", "quantile": "the individuals table, which has every value",
+	"percentile": "quantile(numbers, share), with a share from 0 to 1",
 }
 
 func (s *scope) unknownFunction(name string, at source.Pos) {

@@ -134,6 +134,7 @@ type compiler struct {
 	indexes    map[indexKey]int
 	caches     int
 	lawNumbers map[source.Pos]int
+	inlined    map[*modelfile.Function]bool
 	work       int               // see spend
 	reached    source.Pos        // the code at hand, for faults in values that stand nowhere
 	scratch    [state.Realms]int // the most bytes of locals that a routine has for each member
@@ -154,6 +155,7 @@ func newCompiler(model *modelfile.Model, opts Options, lessons Lessons, learning
 		plan:    &kernel.Plan{Layout: layout, Bulk: state.Absent, Neutral: opts.Neutral},
 		symbols: map[string]symbol{}, functions: map[string]*modelfile.Function{}, plugins: map[string]*pluginFunction{},
 		events: map[string]*[]*kernel.Handler{}, texts: map[float64]string{}, indexes: map[indexKey]int{}, lawNumbers: map[source.Pos]int{},
+		inlined: map[*modelfile.Function]bool{},
 	}
 	c.program = &Program{Plan: c.plan, Lessons: lessons, Mends: map[string]kernel.StateChange{}, c: c}
 	c.becomes = len(c.learnt(became)) > 0

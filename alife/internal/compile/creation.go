@@ -68,14 +68,7 @@ func (c *compiler) typeLaws(t *entityType, founded bool) kernel.Routine {
 		s.startFlag(inf, t)
 	}
 	if place := nearest(t, func(t *entityType) *modelfile.Code { return t.Place }); founded && place != nil {
-		l.add(placeName, start(place), func(s *scope) {
-			target, loose := s.about(s.self, place).law(placeName), always(true)
-			if s.plan.Containers { // what comes inside another goes where that one is
-				loose = s.isNone(propertyNamed("container").of(s, s.self))
-			}
-			call := &call{scope: s, builtin: builtinNamed("move_to"), at: target.at, actor: s.self, guard: loose, args: []value{target, {}, {}}}
-			call.builtin.build(call)
-		})
+		l.add(placeName, start(place), func(s *scope) { s.placeFounder(t, place) })
 	}
 	for _, quantity := range c.layout.Quantities {
 		if law := t.holds(quantity); founded && law != nil {

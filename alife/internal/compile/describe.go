@@ -234,6 +234,9 @@ func (d *description) submodels() {
 		d.listing(step.code)
 	}
 	for _, f := range d.model.Functions {
+		if !d.inlined[d.functions[f.Name.Text]] {
+			continue
+		}
 		var params []string
 		for _, p := range f.Params {
 			params = append(params, p.Text)

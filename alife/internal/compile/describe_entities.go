@@ -129,7 +129,7 @@ func (d *description) entityType(t *entityType) {
 	facts = append(facts,
 		sentence("It descends from", spans(ancestors, func(t *entityType) string { return t.Name.Text })),
 		sentence("Its influences are", influenceSpans(t.given)), sentence("It is without", influenceSpans(t.excluded)),
-		sentence("Each is made with", clauses(contents...)))
+		sentence("Each is made with", clauses(contents...)), sentence("It", describing(t.Describe)))
 	if t.genome != nil {
 		facts = append(facts, sentence("Its genome is", span(t.genome.Name.Text)))
 	}
@@ -152,6 +152,21 @@ func (d *description) entityType(t *entityType) {
 		d.paragraph("%s", strings.Join(facts, " "))
 	}
 	d.table(variableHeader, rows)
+}
+
+// describing says what a describe: does, or returns "" if there is none.
+func describing(d modelfile.Description) string {
+	var parts []string
+	if d.Set != "" {
+		parts = append(parts, "sets the description to "+span(d.Set))
+	}
+	for _, pair := range d.Replace {
+		parts = append(parts, fmt.Sprintf("replaces %s in the description by %s", span(pair[0]), cmp.Or(span(pair[1]), "nothing")))
+	}
+	if d.Add != "" {
+		parts = append(parts, "adds "+span(d.Add)+" to the description")
+	}
+	return strings.Join(parts, " and ")
 }
 
 func figure(v float64) string { return span(modelfile.Value{Number: v}.String()) }
@@ -188,6 +203,7 @@ func (d *description) influenceTable() {
 		for _, r := range inf.Ranges {
 			effects = append(effects, fmt.Sprintf("scales the range of %s by %s and shifts it by %s", span(r.Name.Text), cmp.Or(written(r.Scale), "1"), cmp.Or(written(r.Shift), "0")))
 		}
+		effects = append(effects, describing(inf.Describe))
 		priority := ""
 		if inf.Priority != nil {
 			priority = strconv.FormatFloat(inf.priority, 'g', -1, 64)

@@ -20,6 +20,7 @@ func (s *scope) inline(f *modelfile.Function, actor value, at source.Pos, args [
 	}
 	values := s.operands(s.arguments(f.Name.Text+"("+strings.Join(names, ", ")+")", params, at, args)...)
 	defer s.enter("the function "+f.Name.Text, at)()
+	s.inlined[f] = true
 	if f.Body.Expr != nil || s.block == nil {
 		keep := s.handy
 		if s.block != nil && s.mayAct(f.Body.Expr) {

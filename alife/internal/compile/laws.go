@@ -17,10 +17,8 @@ type laws struct {
 	order   []string
 	pending map[string]func(*scope)
 	places  map[string]source.Pos
+	placing *entityType // whose founders have a place: that is no claim
 }
-
-// placeName stands for a founder's place among its laws. No attribute can have it.
-const placeName = "place:"
 
 func startingValue(name string) string {
 	return "the starting value of " + strings.TrimSuffix(name, ":")
@@ -98,8 +96,10 @@ func (s *scope) draw(attr *attribute, code *modelfile.Code) {
 }
 
 // law compiles the scope's code as the starting value of something.
-func (s *scope) law(name string) value {
-	inner := *s
-	inner.block, inner.where = nil, startingValue(name)
-	return inner.expr(s.code.Expr)
+func (s *scope) law(name string) value { return s.starting(name).expr(s.code.Expr) }
+
+// starting returns the scope of something's starting value, which may draw but not act.
+func (s scope) starting(name string) *scope {
+	s.block, s.where = nil, startingValue(name)
+	return &s
 }

@@ -7,6 +7,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"github.com/picoworld/picoworld/alife/internal/kernel"
+	"github.com/picoworld/picoworld/internal/source"
 )
 
 var operations = map[syntax.Token]kernel.Op{
@@ -54,13 +55,13 @@ func (s *scope) binary(e *syntax.BinaryExpr) value {
 func (s *scope) operate(token syntax.Token, a, b value) value {
 	for _, v := range [2]value{a, b} {
 		if v.kind == set || v.kind == vector && v.items[0].kind == reference {
-			refuse(v.at, "sets and lists cannot be joined, and only numbers take arithmetic; take len() of one, or filter a larger set, "+
-				"as in [c for c in around(ground, 2) if dx(c) == 0 or dy(c) == 0]")
+			refuseArithmetic(token, a, b, v.at)
 		}
 	}
 	if a.kind == vector || b.kind == vector {
 		if a.kind == b.kind && len(a.items) != len(b.items) {
-			b.mistake(a.shape().String())
+			refuse(b.at, fmt.Sprintf("%s works element by element and never joins lists, so %s and %s do not go together; "+
+				"summarise each, as in sum(a) + sum(b), or write one list, as in [a[0], a[1], b[0]]", token, a.shape(), b.shape()))
 		}
 		s.spend(max(len(a.items), len(b.items)))
 		item := func(v value, i int) value {
@@ -84,6 +85,19 @@ func (s *scope) operate(token syntax.Token, a, b value) value {
 		refuse(a.at, fmt.Sprintf("the operator %s is not part of the language", token))
 	}
 	return s.arithmetic(op, a, b)
+}
+
+// refuseArithmetic refuses an operator of which one side is a set, or a list of references.
+func refuseArithmetic(token syntax.Token, a, b value, at source.Pos) {
+	many := func(v value) bool { return v.kind == set || v.kind == vector }
+	switch {
+	case !many(a) || !many(b):
+		refuse(at, "a set takes no arithmetic; do it for each element, as in [o.mana * 2 for o in …], or on the len or sum of the set")
+	case token == syntax.MINUS:
+		refuse(at, "one set cannot be taken from another; filter it, as in [o for o in near(wolf, 5) if o not in linked(ally)]")
+	}
+	refuse(at, "sets cannot be joined; name several communities in one, as in [o.mana for o in every([wolf, sheep])], "+
+		"filter a larger one with `or`, or summarise each, as in sum(a) + sum(b)")
 }
 
 // modulo is Python's %, whose result has the sign of b.

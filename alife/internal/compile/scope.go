@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
-	"strings"
 
 	"go.starlark.net/syntax"
 
@@ -26,14 +24,20 @@ type scope struct {
 	block *kernel.Block // where verbs go; nil where they may not be used
 	where string        // what this is, for saying why it may not act or draw
 
-	keys     kernel.Keys // nil where nothing may be drawn
-	keySlots uint64
-	depth    int     // the highest slot in use
-	rounds   float64 // the product of the lengths of the fixed ranges that it is inside, or 0
+	position
 
 	lenient bool // what is undefined is None, not a fault
 	typical bool // a draw gives its mean
 	laws    *laws
+}
+
+// position is what a scope has from the loops and sets that it is inside.
+type position struct {
+	keys      kernel.Keys // nil where nothing may be drawn
+	keySlots  uint64
+	depth     int         // the highest slot in use
+	rounds    float64     // the product of the lengths of the fixed ranges, or 0
+	enclosing *kernel.Set // the innermost set, or nil
 }
 
 // routine is what the scopes of one rule share.
@@ -114,8 +118,8 @@ func (s *scope) formula(name string, code *modelfile.Code, of value, bound *bind
 // enter notes that something is being inlined, until the result is called.
 func (c *compiler) enter(name string, at source.Pos) func() {
 	depth := len(c.active)
-	if i := slices.Index(c.active, name); i >= 0 {
-		refuse(at, fmt.Sprintf("there is a cycle: %s needs %s; break it by storing one of them in an attribute", strings.Join(c.active[i:], " needs "), name))
+	if err := at.Cycle("definitions", c.active, name, "remove one of its steps, or keep one in an attribute that a rule sets"); err != nil {
+		refuse(err.Pos, err.Message)
 	}
 	if depth >= maxDefinitions {
 		refuse(at, fmt.Sprintf("definitions nest deeper than the limit of %d; store an intermediate result in an attribute", maxDefinitions))
@@ -148,7 +152,7 @@ func start(code *modelfile.Code) source.Pos {
 // mustAct refuses a scope in which nothing may be changed.
 func (s *scope) mustAct(what string, at source.Pos) {
 	if s.block == nil && s.where == startingValue(placeName) {
-		refuse(at, fmt.Sprintf("%s cannot be used in %s; use it in a rule under setup:, as in `move_to(claim(every(ground)))`, which gives each a cell of its own", what, s.where))
+		refuse(at, fmt.Sprintf("%s cannot be used inside a place, only in a rule; %s", what, oneToACell))
 	}
 	if s.block == nil {
 		refuse(at, fmt.Sprintf("%s cannot be used in %s; make it a statement of a rule, in a `for` loop if need be", what, s.where))

@@ -88,10 +88,15 @@ func (s scope) pass(v *setValue, element value) (inner *scope, filters []value, 
 }
 
 func (s *scope) open(v *setValue) opened {
+	s.mustSee(v)
+	if s.enclosing != nil {
+		s.enclosing.Nests = true
+	}
 	deeper, slot := s.deeper(v.at)
+	deeper.enclosing = &kernel.Set{Source: v.source, Realm: v.realm, Slot: slot}
 	element := refer(kernel.Slot(slot), v.realm, v.types, facts{slots: 1 << slot})
 	inner, filters, item := deeper.pass(v, element)
-	o := opened{setValue: v, set: &kernel.Set{Source: v.source, Realm: v.realm, Slot: slot}, inner: inner, item: item, slot: 1 << slot}
+	o := opened{setValue: v, set: deeper.enclosing, inner: inner, item: item, slot: 1 << slot}
 	for _, filter := range filters {
 		o.set.Filters = append(o.set.Filters, filter.cond)
 	}
@@ -170,7 +175,7 @@ func (s *scope) comprehension(e *syntax.Comprehension) value {
 	// The stages see the names of this scope, and the slots and keys of the one that uses them.
 	within := func(user *scope, item value) *scope {
 		inner := s.pure("a comprehension").bind(name, item)
-		inner.depth, inner.rounds, inner.keys, inner.keySlots = user.depth, user.rounds, user.keys, user.keySlots
+		inner.position = user.position
 		return inner
 	}
 	if over.kind == vector && s.block != nil {
@@ -196,18 +201,33 @@ func (s *scope) count(v *setValue) value {
 	return s.numeric(kernel.Count{Set: o.set}, o.facts)
 }
 
-// reduce summarises a set or a list of numbers.
+// reduce gives a statistic of a set or a list of numbers.
 func (s *scope) reduce(statistic kernel.Statistic, v value) value {
+	return s.summarise(v, func(o opened, n value) value {
+		result := s.numeric(&kernel.Reduce{Statistic: statistic, Set: o.set, Of: n.num}, o.using(n))
+		result.maybeNone = statistic != kernel.Sum && (v.kind == set || statistic == kernel.SD)
+		return result
+	})
+}
+
+func (s *scope) quantile(v, share value) value {
+	if k, known := share.known(); known && (k < 0 || k > 1) {
+		refuse(share.at, fmt.Sprintf("the share of a quantile is from 0 to 1, not %v; write 0.9 for the 90th percentile", k))
+	}
+	return s.summarise(v, func(o opened, n value) value {
+		result := s.numeric(&kernel.Quantile{Set: o.set, Of: n.num, Share: share.num, Lenient: s.lenient}, o.using(n).and(share.facts))
+		result.maybeNone = v.kind == set
+		return result
+	})
+}
+
+// summarise returns the summary of a set or a list of numbers, or of vectors element by element.
+func (s *scope) summarise(v value, summary func(o opened, number value) value) value {
 	o := s.open(s.asSet(v))
 	if o.item.kind == reference {
 		refuse(v.at, "this is a set of entities or cells, but numbers are needed; list them, as in [o.mana for o in …]")
 	}
-	one := func(item value) value {
-		n := o.inner.number(item)
-		result := s.numeric(&kernel.Reduce{Statistic: statistic, Set: o.set, Of: n.num}, o.using(n))
-		result.maybeNone = statistic != kernel.Sum && (v.kind == set || statistic == kernel.SD)
-		return result
-	}
+	one := func(item value) value { return summary(o, o.inner.number(item)) }
 	if o.item.kind == vector {
 		return mapItems(len(o.item.items), func(i int) value { return one(o.item.items[i].like(o.item)) })
 	}

@@ -3,7 +3,6 @@ package compile
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/picoworld/picoworld/alife/internal/kernel"
 	"github.com/picoworld/picoworld/alife/internal/modelfile"
@@ -68,8 +67,8 @@ func (c *compiler) declareTypes() {
 }
 
 func refuseCycle(what string, path []string, name modelfile.Name) {
-	if i := slices.Index(path, name.Text); i >= 0 {
-		refuse(name.Pos, fmt.Sprintf("there is a cycle of %s: %s → %s; remove one of its steps", what, strings.Join(path[i:], " → "), name.Text))
+	if err := name.Pos.Cycle(what, path, name.Text, "remove one of its steps"); err != nil {
+		refuse(err.Pos, err.Message)
 	}
 }
 

@@ -15,7 +15,7 @@ func (n Count) Eval(x *Exec, f *Frame, out []float64) []float64 {
 		return out
 	}
 	defer x.release(x.mark())
-	if every, ok := s.Source.(*Every); ok && s.Shared {
+	if every, ok := s.Source.(*Every); ok && s.Shared && !s.Nests {
 		rows, t := x.members(every.Realm, every.Types), x.turns.take()
 		t.Made = filled(x.ints.take(len(rows)/x.batch+1), 0)
 		if len(rows) > 0 {

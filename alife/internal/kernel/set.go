@@ -15,6 +15,7 @@ type Set struct {
 	Slot    int
 	Filters []Cond
 	Shared  bool // it is the same for every lane
+	Nests   bool // other sets are listed for its elements
 	Cache   int  // where a shared set is listed
 }
 
@@ -40,6 +41,7 @@ type cursor struct {
 	xs, ys, size  []float64
 	lanes         []int32
 	index         *index
+	values        []float64 // of one lane, for Quantile
 }
 
 // own gives the rows appended since the last call to a lane.
@@ -113,7 +115,9 @@ func (s *Set) walk(x *Exec, f *Frame, filters []Cond, yield func(chunk) bool) {
 	defer x.release(x.mark())
 	c := x.cursors.take()
 	c.lane, c.at = 0, 0
+	meter, f := s.metered(x, f)
 	s.Source.open(x, f, c)
+	counts := meter.counts != nil && !meter.ahead(x, s.Source, c)
 	for m := x.mark(); c.lane < f.N; x.release(m) {
 		c.owners, c.rows, c.run = c.owners[:0], c.rows[:0], nil
 		s.Source.fill(x, f, c)
@@ -126,6 +130,9 @@ func (s *Set) walk(x *Exec, f *Frame, filters []Cond, yield func(chunk) bool) {
 			ch.slot, ch.rows = s.Slot, c.rows
 		default:
 			continue
+		}
+		if counts {
+			meter.count(x, ch)
 		}
 		ch = s.narrow(x, ch, filters)
 		if ch.Frame != nil && !yield(ch) {

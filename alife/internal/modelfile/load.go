@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/picoworld/picoworld/internal/source"
 )
@@ -66,8 +65,8 @@ type loader struct {
 
 // load reads file, which was included at at, and what it includes.
 func (l *loader) load(file *source.File, at source.Pos) (*unit, error) {
-	if i := slices.Index(l.path, file.Name); i >= 0 {
-		return nil, at.Errorf("these files include each other: %s -> %s; remove one include", strings.Join(l.path[i:], " -> "), file.Name)
+	if err := at.Cycle("includes", l.path, file.Name, "remove one of its steps"); err != nil {
+		return nil, err
 	}
 	if u := l.byName[file.Name]; u != nil {
 		return u, nil

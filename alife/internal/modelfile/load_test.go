@@ -221,7 +221,7 @@ func TestIncludeFaults(t *testing.T) {
 		at, part string
 	}{
 		{files{"m": "include: a"}, "m:1:10", "cannot include a: file does not exist"},
-		{files{"m": "include: a", "a": "include: b", "b": "include: a"}, "b:1:10", "a -> b -> a"},
+		{files{"m": "include: a", "a": "include: b", "b": "include: a"}, "b:1:10", "a cycle of includes: a → b → a"},
 		{files{"m": "include: a", "a": "typos: 1"}, "a:1:1", "did you mean types?"},
 		{files{"m": "include: [a, b]", "a": "types: {t: }", "b": "\ntypes: {t: }"}, "b:2:9", "type t is also declared at a:1:9"},
 		{files{"m": "include: [a, b]", "a": "stop: x", "b": "stop: y"}, "b:1:7", "stop is also declared"},
