@@ -136,8 +136,8 @@ func (g *Genome) addGene(declared Gene) error {
 		l.feeds, l.length = append(l.feeds, feed{m, f.Weight}), g.modules[m].length
 	}
 	if c := declared.Condition; c != nil {
-		if *c < 0 || *c >= ConditionLimit {
-			return fmt.Errorf("its condition is number %d; a genome can have %d, numbered from 0", *c, ConditionLimit)
+		if *c < 0 || *c >= conditionLimit {
+			return fmt.Errorf("its condition is number %d; a genome can have %d, numbered from 0", *c, conditionLimit)
 		}
 		l.needs = 1 << *c
 	}
@@ -154,8 +154,8 @@ func (g *Genome) addGene(declared Gene) error {
 func (g *Genome) addLocus(l locus) error {
 	g.loci = append(g.loci, l)
 	g.letters += l.sites()
-	if len(g.loci) > GeneLimit || g.letters > LetterLimit {
-		return fmt.Errorf("a founder's chromosome can hold %d genes and %d letters; use fewer genes or shorter words", GeneLimit, LetterLimit)
+	if len(g.loci) > GeneLimit || g.letters > letterLimit {
+		return fmt.Errorf("a founder's chromosome can hold %d genes and %d letters; use fewer genes or shorter words", GeneLimit, letterLimit)
 	}
 	return nil
 }

@@ -19,10 +19,10 @@ const (
 	WordLimit = 10_000
 	// GeneLimit is the most genes on a chromosome.
 	GeneLimit = 1 << 16
-	// LetterLimit is the most letters on a founder's chromosome.
-	LetterLimit = 1 << 20
-	// ConditionLimit is the most conditions that genes can depend on.
-	ConditionLimit = 64
+	// letterLimit is the most letters on a founder's chromosome.
+	letterLimit = 1 << 20
+	// conditionLimit is the most conditions that genes can depend on.
+	conditionLimit = 64
 )
 
 // Spec declares a genome. A founder's chromosome holds the modules' own genes
