@@ -115,3 +115,9 @@ func TestEveryElementOfNestedListsDrawsAfresh(t *testing.T) {
 a = sum([sum([sum([sum([p == q for q in other]) for other in m]) for p in line]) for line in m])`), 1)
 	expect(t, w, facts{"max([o.a for o in every(bead)])": 9})
 }
+
+func TestACallInsideItsOwnArgumentIsNoCycle(t *testing.T) {
+	model := withFunctions("  added(xs): sum(xs)\n  endless(): added([endless() for o in every(bead)])")
+	expect(t, ran(t, model, 0), facts{"added([added([p.mana for p in o.around(bead, 1)]) for o in every(bead)])": 24})
+	failsSaying(t, model+ruleFor("bead", "a = endless()"), "the function endless → the function endless")
+}

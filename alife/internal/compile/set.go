@@ -172,11 +172,15 @@ func (s *scope) comprehension(e *syntax.Comprehension) value {
 		s.writeOut(len(items), func(i int) { results[i] = s.pure("a comprehension").bind(name, items[i]).expr(e.Body) })
 		return vectorOf(results)
 	}
-	// The stages see the names of this scope, and the slots and keys of the one that uses them.
-	within := func(user *scope, item value) *scope {
-		inner := s.pure("a comprehension").bind(name, item)
-		inner.position = user.position
-		return inner
+	// The stages see the names and definitions of this scope, and have the position of the one that uses them.
+	active := slices.Clip(slices.Clone(s.active))
+	within := func(compile func(*scope, syntax.Expr) value, e syntax.Expr) func(*scope, value) value {
+		return func(user *scope, item value) value {
+			defer func(users []string) { s.active = users }(s.active)
+			inner := s.pure("a comprehension").bind(name, item)
+			inner.position, s.active = user.position, active
+			return compile(inner, e)
+		}
 	}
 	if over.kind == vector && s.block != nil {
 		over = s.snapshot(over) // a loop over the result may change the list
@@ -187,10 +191,10 @@ func (s *scope) comprehension(e *syntax.Comprehension) value {
 		if !ok {
 			refuse(s.pos(c), "a comprehension takes one `for`; nest them, as in sum([sum([… for b in …]) for a in …])")
 		}
-		result = result.where(func(user *scope, item value) value { return within(user, item).condition(test.Cond) })
+		result = result.where(within((*scope).condition, test.Cond))
 	}
 	if body, ok := e.Body.(*syntax.Ident); !ok || body.Name != name {
-		result = result.then(stage{apply: func(user *scope, item value) value { return within(user, item).expr(e.Body) }})
+		result = result.then(stage{apply: within((*scope).expr, e.Body)})
 		result.mapped = true
 	}
 	return result.value()
