@@ -54,7 +54,7 @@ func TestCodeThatWouldMisleadIsRefused(t *testing.T) {
 		"a = len([here] + [here])":              "cannot be joined",
 		"a = chance('0.5')":                     "remove the quotes",
 		"a = random.random()":                   "write uniform(0, 1)",
-		"a = median([1, 2])":                    "individuals table",
+		"a = percentile([1, 2], 50)":            "quantile(numbers, share)",
 	} {
 		if _, err := parse(row + ruleFor("bead", do)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", do, err, want)
