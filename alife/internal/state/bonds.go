@@ -111,7 +111,7 @@ func (w *World) forget(row int32) {
 	if w.Bonds && w.Bond[row] != nil {
 		w.unbindFallen()
 	}
-	delete(w.RowOf, w.ID[row])
+	w.strike(w.ID[row])
 }
 
 // unbindFallen ends the bonds of all the dead together, so that a hub's lists

@@ -30,20 +30,28 @@ func (c typed[T]) move(from, to []int32) {
 	values := *c.values
 	to = to[:len(from)]
 	for i, row := range from {
-		values[to[i]] = values[row]
+		values[uint32(to[i])] = values[uint32(row)]
 	}
 }
 
+// relay moves blocks, none of them to lower rows, and lengthens the column.
 func (c typed[T]) relay(capacity int32, blocks []block) {
-	fresh := pages.Make[T](int(capacity))
-	for _, b := range blocks {
-		copy(fresh[b.to:], (*c.values)[b.from:b.from+b.size])
+	old := *c.values
+	values := pages.Sized(old, int(capacity))
+	for _, b := range slices.Backward(blocks) {
+		if b.from != b.to || cap(values) != cap(old) {
+			copy(values[b.to:], old[b.from:b.from+b.size])
+		}
 	}
-	*c.values = fresh
+	*c.values = values
 }
 
-// alike is how many of the columns are the same for all the living in a herd.
-const alike = 2
+// The first columns are alike for all the living in a herd, and up to innate
+// they are those that every model has.
+const (
+	alike  = 2
+	innate = 7
+)
 
 func (w *World) listColumns() {
 	w.columns = []column{
@@ -51,11 +59,11 @@ func (w *World) listColumns() {
 		typed[int32]{&w.Cell}, typed[int32]{&w.Generation},
 	}
 	t := &w.Tables[Entities]
-	for i := range t.Nums {
-		w.columns = append(w.columns, typed[float64]{&t.Nums[i]})
-	}
 	for i := range t.Held {
 		w.columns = append(w.columns, typed[int64]{&t.Held[i]})
+	}
+	for i := range t.Nums {
+		w.columns = append(w.columns, typed[float64]{&t.Nums[i]})
 	}
 	for i, used := range w.Genes {
 		if used {
@@ -112,19 +120,35 @@ func (w *World) relay(capacity int32, blocks []block) {
 }
 
 // Copy makes each row of to the same as the matching row of from. No row is in both.
-func (w *World) Copy(from, to []int32) { w.copyRows(w.columns, from, to) }
+func (w *World) Copy(from, to []int32) {
+	moveAll(w.columns[:alike], from, to)
+	w.shift(from, to)
+}
 
-func (w *World) copyRows(columns []column, from, to []int32) {
+// shift is Copy, without the columns that are alike in a herd.
+func (w *World) shift(from, to []int32) {
 	if parts := w.Parts(len(from)); parts > 1 {
-		w.Share(parts, func(part int) { moveAll(columns, PartOf(from, part, parts), PartOf(to, part, parts)) })
+		w.Share(parts, func(part int) { w.move(PartOf(from, part, parts), PartOf(to, part, parts)) })
 	} else {
-		moveAll(columns, from, to)
+		w.move(from, to)
 	}
 	if w.ByID {
 		for _, row := range to {
-			w.RowOf[w.ID[row]] = row
+			w.moved(w.ID[row], row)
 		}
 	}
+}
+
+// move takes the innate columns together, in a third of the instructions.
+func (w *World) move(from, to []int32) {
+	ids := w.ID
+	keys, cells, generations, mana := w.Key[:len(ids)], w.Cell[:len(ids)], w.Generation[:len(ids)], w.Tables[Entities].Held[0][:len(ids)]
+	to = to[:len(from)]
+	for i, row := range from {
+		a, b := uint32(row), uint32(to[i])
+		ids[b], keys[b], cells[b], generations[b], mana[b] = ids[a], keys[a], cells[a], generations[a], mana[a]
+	}
+	moveAll(w.columns[innate:], from, to)
 }
 
 func moveAll(columns []column, from, to []int32) {
@@ -136,11 +160,12 @@ func moveAll(columns []column, from, to []int32) {
 // Fell takes living rows out of the world; they stay readable until Settle.
 func (w *World) Fell(rows ...int32) {
 	w.Fallen = append(w.Fallen, rows...)
+	dead := w.Dead
+	for _, row := range rows {
+		dead[uint32(row)] = 1
+	}
 	for len(rows) > 0 {
 		t, n := w.run(rows)
-		for _, row := range rows[:n] {
-			w.Dead[row] = 1
-		}
 		if t >= 0 {
 			w.Herds[t].Fallen += int32(n)
 		}
@@ -249,7 +274,7 @@ func (w *World) settle(t int, holes, newborn []int32) {
 		from = from[:n]
 	}
 	w.moves.holes[t], w.moves.newborn[t] = to, from // they may have grown
-	w.copyRows(w.columns[alike:], from, to)
+	w.shift(from, to)
 	clear(w.Dead[h.Start:end])
 	h.Size, h.Fallen = end-h.Start, 0
 	h.Version++
@@ -259,8 +284,9 @@ func (w *World) settle(t int, holes, newborn []int32) {
 // goroutine may ask for rows beyond all that have been asked for.
 func (w *World) Span(first int32, n int) []int32 {
 	if end := int(first) + n; end > len(w.counting) {
+		size := max(end, len(w.counting)+len(w.counting)/8)
 		w.counting = nil
-		w.counting = pages.Make[int32](end + end/8)
+		w.counting = pages.Make[int32](size)
 		for i := range w.counting {
 			w.counting[i] = int32(i)
 		}
@@ -294,17 +320,17 @@ func (w *World) Reserve(need func(t int) int32) {
 		}
 		w.Fallen[i] += b.to - b.from
 	}
-	w.relay(start+roomy(waiting), blocks)
+	w.relay(start+max(w.capacity-w.Nursery, roomy(waiting)), blocks)
 	w.Nursery, w.Rows = start, start+waiting
 	w.index()
 }
 
-// index rebuilds RowOf for the herds.
+// index tells the directory where the herds now are.
 func (w *World) index() {
 	for _, h := range w.Herds {
 		for row := h.Start; w.ByID && row < h.Start+h.Size; row++ {
 			if w.Dead[row] == 0 {
-				w.RowOf[w.ID[row]] = row
+				w.moved(w.ID[row], row)
 			}
 		}
 	}
