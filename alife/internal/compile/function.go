@@ -20,6 +20,7 @@ func (s *scope) inline(f *modelfile.Function, actor value, at source.Pos, args [
 	}
 	values := s.operands(s.arguments(f.Name.Text+"("+strings.Join(names, ", ")+")", params, at, args)...)
 	defer s.enter("the function "+f.Name.Text, at)()
+	s.inlined[f] = true
 	if f.Body.Expr != nil || s.block == nil {
 		keep := s.handy
 		if s.block != nil && s.mayAct(f.Body.Expr) {
@@ -135,7 +136,7 @@ func (s *scope) evaluated(stmts []syntax.Stmt) value {
 	case *syntax.AssignStmt:
 		if name, ok := stmt.LHS.(*syntax.Ident); ok && s.symbols[name.Name].what == "" {
 			a := assignment{op: cmp.Or(augmented[stmt.Op], stmt.Op), value: s.expr(stmt.RHS)}
-			return s.bind(name.Name, s.result(func() value { return s.expr(name) }, a)).evaluated(rest)
+			return s.bind(name.Name, s.handy(s.result(func() value { return s.expr(name) }, a))).evaluated(rest)
 		}
 	}
 	refuse(at, fmt.Sprintf("this function is called in %s, so it may only set locals, test with `if` and return", s.where))

@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
-	"strings"
 
 	"go.starlark.net/syntax"
 
 	"github.com/picoworld/picoworld/alife/internal/kernel"
 	"github.com/picoworld/picoworld/alife/internal/modelfile"
 	"github.com/picoworld/picoworld/alife/internal/state"
-	"github.com/picoworld/picoworld/internal/keyed"
 	"github.com/picoworld/picoworld/internal/source"
 )
 
@@ -27,20 +24,25 @@ type scope struct {
 	block *kernel.Block // where verbs go; nil where they may not be used
 	where string        // what this is, for saying why it may not act or draw
 
-	keys     kernel.Keys // nil where nothing may be drawn
-	keySlots uint64
-	depth    int     // the highest slot in use
-	rounds   float64 // the product of the lengths of the fixed ranges that it is inside, or 0
+	position
 
 	lenient bool // what is undefined is None, not a fault
 	typical bool // a draw gives its mean
 	laws    *laws
 }
 
+// position is what a scope has from the loops and sets that it is inside.
+type position struct {
+	keys      kernel.Keys // nil where nothing may be drawn
+	keySlots  uint64
+	depth     int         // the highest slot in use
+	rounds    float64     // the product of the lengths of the fixed ranges, or 0
+	enclosing *kernel.Set // the innermost set, or nil
+}
+
 // routine is what the scopes of one rule share.
 type routine struct {
-	name     string
-	sites    uint64
+	numbering
 	locals   kernel.Locals
 	oneByOne bool
 	alone    bool // it has one member, the world
@@ -74,7 +76,7 @@ func member(realm state.Realm, types state.TypeSet) value {
 
 // observer returns a scope that reads the world for a member, and neither acts nor draws.
 func (c *compiler) observer(where string, self value) *scope {
-	return &scope{compiler: c, routine: &routine{name: where}, self: self, where: where}
+	return &scope{compiler: c, routine: &routine{numbering: numbering{name: where}}, self: self, where: where}
 }
 
 // actor returns the scope of a routine that a member runs.
@@ -116,8 +118,8 @@ func (s *scope) formula(name string, code *modelfile.Code, of value, bound *bind
 // enter notes that something is being inlined, until the result is called.
 func (c *compiler) enter(name string, at source.Pos) func() {
 	depth := len(c.active)
-	if i := slices.Index(c.active, name); i >= 0 {
-		refuse(at, fmt.Sprintf("there is a cycle: %s needs %s; break it by storing one of them in an attribute", strings.Join(c.active[i:], " needs "), name))
+	if err := at.Cycle("definitions", c.active, name, "remove one of its steps, or keep one in an attribute that a rule sets"); err != nil {
+		refuse(err.Pos, err.Message)
 	}
 	if depth >= maxDefinitions {
 		refuse(at, fmt.Sprintf("definitions nest deeper than the limit of %d; store an intermediate result in an attribute", maxDefinitions))
@@ -147,24 +149,10 @@ func start(code *modelfile.Code) source.Pos {
 	return source.Pos{}
 }
 
-// site returns the routine's next call site, and the facts of drawing there.
-func (s *scope) site() (kernel.Site, facts) {
-	s.sites++
-	return kernel.Site{Hash: keyed.Join(keyed.Text(s.name), s.sites), Keys: s.keys}, facts{slots: s.keySlots, cost: 2}
-}
-
-// drawing is site, for something that a scope may not be allowed.
-func (s *scope) drawing(what string, at source.Pos) (kernel.Site, facts) {
-	if s.keys == nil {
-		refuse(at, fmt.Sprintf("%s draws a random number, which %s may not do; draw it in a rule, and keep it in an attribute", what, s.where))
-	}
-	return s.site()
-}
-
 // mustAct refuses a scope in which nothing may be changed.
 func (s *scope) mustAct(what string, at source.Pos) {
 	if s.block == nil && s.where == startingValue(placeName) {
-		refuse(at, fmt.Sprintf("%s cannot be used in %s; use it in a rule under setup:, as in `move_to(claim(every(ground)))`, which gives each a cell of its own", what, s.where))
+		refuse(at, fmt.Sprintf("%s cannot be used inside a place, only in a rule; %s", what, oneToACell))
 	}
 	if s.block == nil {
 		refuse(at, fmt.Sprintf("%s cannot be used in %s; make it a statement of a rule, in a `for` loop if need be", what, s.where))

@@ -40,6 +40,11 @@ func (v *setValue) where(test func(s *scope, item value) value) *setValue {
 	return v.then(stage{true, test})
 }
 
+// plain reports whether a set has neither a filter nor a comprehension's body.
+func (v *setValue) plain() bool {
+	return !v.mapped && !slices.ContainsFunc(v.stages, func(st stage) bool { return st.filter })
+}
+
 // fixedCount returns the size before filtering, if the set is a range whose length is known.
 func (v *setValue) fixedCount() (float64, bool) {
 	if r, ok := v.source.(*kernel.Range); ok {
@@ -83,10 +88,15 @@ func (s scope) pass(v *setValue, element value) (inner *scope, filters []value, 
 }
 
 func (s *scope) open(v *setValue) opened {
+	s.mustSee(v)
+	if s.enclosing != nil {
+		s.enclosing.Nests = true
+	}
 	deeper, slot := s.deeper(v.at)
+	deeper.enclosing = &kernel.Set{Source: v.source, Realm: v.realm, Slot: slot}
 	element := refer(kernel.Slot(slot), v.realm, v.types, facts{slots: 1 << slot})
 	inner, filters, item := deeper.pass(v, element)
-	o := opened{setValue: v, set: &kernel.Set{Source: v.source, Realm: v.realm, Slot: slot}, inner: inner, item: item, slot: 1 << slot}
+	o := opened{setValue: v, set: deeper.enclosing, inner: inner, item: item, slot: 1 << slot}
 	for _, filter := range filters {
 		o.set.Filters = append(o.set.Filters, filter.cond)
 	}
@@ -132,7 +142,7 @@ func (s *scope) unrolled(v value) ([]value, bool) {
 		return v.items, v.kind == vector
 	}
 	n, _ := v.set.fixedCount()
-	if n < 1 || n > maxVector || n != math.Floor(n) || v.set.mapped || slices.ContainsFunc(v.set.stages, func(st stage) bool { return st.filter }) {
+	if n < 1 || n > maxVector || n != math.Floor(n) || !v.set.plain() {
 		return nil, false
 	}
 	return mapItems(int(n), func(i int) value {
@@ -158,13 +168,19 @@ func (s *scope) comprehension(e *syntax.Comprehension) value {
 	clause := e.Clauses[0].(*syntax.ForClause)
 	name, over := loopVariable(s, clause.Vars), s.expr(clause.X)
 	if items, ok := s.unrolled(over); ok && len(e.Clauses) == 1 {
-		return mapItems(len(items), func(i int) value { return s.pure("a comprehension").bind(name, items[i]).expr(e.Body) })
+		results := make([]value, len(items))
+		s.writeOut(len(items), func(i int) { results[i] = s.pure("a comprehension").bind(name, items[i]).expr(e.Body) })
+		return vectorOf(results)
 	}
-	// The stages see the names of this scope, and the slots and keys of the one that uses them.
-	within := func(user *scope, item value) *scope {
-		inner := s.pure("a comprehension").bind(name, item)
-		inner.depth, inner.rounds, inner.keys, inner.keySlots = user.depth, user.rounds, user.keys, user.keySlots
-		return inner
+	// The stages see the names and definitions of this scope, and have the position of the one that uses them.
+	active := slices.Clip(slices.Clone(s.active))
+	within := func(compile func(*scope, syntax.Expr) value, e syntax.Expr) func(*scope, value) value {
+		return func(user *scope, item value) value {
+			defer func(users []string) { s.active = users }(s.active)
+			inner := s.pure("a comprehension").bind(name, item)
+			inner.position, s.active = user.position, active
+			return compile(inner, e)
+		}
 	}
 	if over.kind == vector && s.block != nil {
 		over = s.snapshot(over) // a loop over the result may change the list
@@ -175,10 +191,10 @@ func (s *scope) comprehension(e *syntax.Comprehension) value {
 		if !ok {
 			refuse(s.pos(c), "a comprehension takes one `for`; nest them, as in sum([sum([… for b in …]) for a in …])")
 		}
-		result = result.where(func(user *scope, item value) value { return within(user, item).condition(test.Cond) })
+		result = result.where(within((*scope).condition, test.Cond))
 	}
 	if body, ok := e.Body.(*syntax.Ident); !ok || body.Name != name {
-		result = result.then(stage{apply: func(user *scope, item value) value { return within(user, item).expr(e.Body) }})
+		result = result.then(stage{apply: within((*scope).expr, e.Body)})
 		result.mapped = true
 	}
 	return result.value()
@@ -189,18 +205,33 @@ func (s *scope) count(v *setValue) value {
 	return s.numeric(kernel.Count{Set: o.set}, o.facts)
 }
 
-// reduce summarises a set or a list of numbers.
+// reduce gives a statistic of a set or a list of numbers.
 func (s *scope) reduce(statistic kernel.Statistic, v value) value {
+	return s.summarise(v, func(o opened, n value) value {
+		result := s.numeric(&kernel.Reduce{Statistic: statistic, Set: o.set, Of: n.num}, o.using(n))
+		result.maybeNone = statistic != kernel.Sum && (v.kind == set || statistic == kernel.SD)
+		return result
+	})
+}
+
+func (s *scope) quantile(v, share value) value {
+	if k, known := share.known(); known && (k < 0 || k > 1) {
+		refuse(share.at, fmt.Sprintf("the share of a quantile is from 0 to 1, not %v; write 0.9 for the 90th percentile", k))
+	}
+	return s.summarise(v, func(o opened, n value) value {
+		result := s.numeric(&kernel.Quantile{Set: o.set, Of: n.num, Share: share.num, Lenient: s.lenient}, o.using(n).and(share.facts))
+		result.maybeNone = v.kind == set
+		return result
+	})
+}
+
+// summarise returns the summary of a set or a list of numbers, or of vectors element by element.
+func (s *scope) summarise(v value, summary func(o opened, number value) value) value {
 	o := s.open(s.asSet(v))
 	if o.item.kind == reference {
 		refuse(v.at, "this is a set of entities or cells, but numbers are needed; list them, as in [o.mana for o in …]")
 	}
-	one := func(item value) value {
-		n := o.inner.number(item)
-		result := s.numeric(&kernel.Reduce{Statistic: statistic, Set: o.set, Of: n.num}, o.using(n))
-		result.maybeNone = statistic != kernel.Sum && (v.kind == set || statistic == kernel.SD)
-		return result
-	}
+	one := func(item value) value { return summary(o, o.inner.number(item)) }
 	if o.item.kind == vector {
 		return mapItems(len(o.item.items), func(i int) value { return one(o.item.items[i].like(o.item)) })
 	}
@@ -212,7 +243,7 @@ type chooser func(o opened) (kernel.Ref, facts)
 
 // one returns the item of the element that choose takes, or None.
 func (s *scope) one(v *setValue, choose chooser) value {
-	sites := s.sites
+	before := s.numbering
 	o := s.open(v)
 	ref, f := choose(o)
 	element := refer(ref, v.realm, v.types, f).orNone()
@@ -226,10 +257,10 @@ func (s *scope) one(v *setValue, choose chooser) value {
 		element = s.snapshot(element)
 	}
 	// The stages draw at the same sites again, so the item is the one that was judged.
-	after, sure := s.sites, element
-	s.sites, sure.maybeNone, sure.risky = sites, false, true
+	defer s.renumber(before)()
+	sure := element
+	sure.maybeNone, sure.risky = false, true
 	_, _, item := s.pass(v, sure)
-	s.sites = after
 	n, _ := v.fixedCount()
 	if best, ok := ref.(*kernel.Best); ok && !best.Race && n > 0 && len(o.set.Filters) == 0 && !s.lenient {
 		return item // there always is one
