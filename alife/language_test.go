@@ -2,8 +2,11 @@ package alife_test
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/picoworld/picoworld/alife"
 )
 
 var none = math.NaN()
@@ -209,5 +212,70 @@ func TestRunTimeFaultsNameTheLineTheTickAndTheEntity(t *testing.T) {
 		if w.Step() == nil {
 			t.Errorf("%q: a failed world went on", do)
 		}
+	}
+}
+
+func TestALocalThatHoldsAVerbsResultIsItsOwn(t *testing.T) {
+	w := ran(t, `
+types:
+  cell: {count: 50, attributes: {kept: 0}}
+functions:
+  twin(): |
+    child = bud(0)
+    return child
+rules:
+  - for: cell
+    do: |
+      a = bud(0)
+      b = a
+      c = twin()
+      d = c
+      a = None
+      c = None
+      kept = (not a) + (not c) + (b != None) + (d != None) + (b != d)
+`, 1)
+	expect(t, w, map[string]float64{"sum([c.kept for c in every(cell)])": 250})
+}
+
+// The dead may be carried along past a sink or a cheap test, but must never act, nor have their unset locals read.
+func TestTheDeadTakeNoPartInWhatFollows(t *testing.T) {
+	w := ran(t, `
+world: {width: 3, height: 3, mana: open}
+sectors:
+  areas: {whole: {polygon: [[0, 0], [3, 0], [3, 3], [0, 3]]}}
+types:
+  bug: {count: 100, mana: 5, attributes: {met: 0}}
+rules:
+  - for: bug
+    do: |
+      nowhere = cell(-1, -1)
+      if nowhere: met = 7
+  - for: bug
+    do: |
+      if index < 40: die()
+      else: spot = here
+      if spot.sector == sector: met += 1
+      if index < 50: die()
+      burn(1)
+      if mana < 5: bud(1)
+`, 1)
+	expect(t, w, map[string]float64{"len(every(bug))": 100, "sum([c.met for c in every(bug)])": 50, "sum([c.mana for c in every(bug)])": 200})
+}
+
+func TestFixedFountainsAndSinksAreInTheFlows(t *testing.T) {
+	p := programOf(t, `
+world: {mana: open}
+types:
+  bug: {count: 10, mana: 1}
+rules:
+  - for: bug
+    do: |
+      absorb(2)
+      burn(0.5)
+      burn(mana)
+`, alife.Options{Record: []string{"flows"}})
+	flows := recorded(t, advance(t, must(p.NewWorld(1))(t), 1), "flows")
+	if verbs, amounts := flows.Column("verb").Texts, flows.Column("amount").Ints; !slices.Equal(verbs, []string{"absorb", "burn"}) || !slices.Equal(amounts, []int64{20e6, 30e6}) {
+		t.Errorf("the flows are %v of %v", verbs, amounts)
 	}
 }

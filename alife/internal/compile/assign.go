@@ -95,7 +95,7 @@ func (s *scope) assignName(name string, a assignment) {
 	case declared || propertyNamed(name) != nil && propertyNamed(name).reserved:
 		refuseAssignment(name, sym, a.at)
 	}
-	s.setLocal(name, a.at, s.result(func() value {
+	v := s.result(func() value {
 		l := s.frame.locals[name]
 		if l == nil {
 			refuse(a.at, fmt.Sprintf("%s has no value to change; set it first, or declare it under attributes:%s", name, source.Suggest(name, s.symbolNames())))
@@ -103,7 +103,10 @@ func (s *scope) assignName(name string, a assignment) {
 		// Changing a local is no use of it.
 		defer func(read bool) { l.read = read }(l.read)
 		return s.readLocal(l, a.at).like(value{at: a.at, label: name})
-	}, a))
+	}, a)
+	if !s.adopt(name, a.at, v) {
+		s.setLocal(name, a.at, v)
+	}
 }
 
 func refuseAssignment(name string, sym symbol, at source.Pos) {

@@ -156,6 +156,27 @@ func (s *scope) setLocal(name string, at source.Pos, v value) {
 	s.store(l, v)
 }
 
+// adopt declares a name for the reference that the last step of this statement
+// gave, if v is that, and so saves a column and a copy.
+func (s *scope) adopt(name string, at source.Pos, v value) bool {
+	column, isLocal := v.ref.(kernel.LocalRef)
+	if !isLocal || v.kind != reference || s.frame.locals[name] != nil || len(*s.block) == 0 {
+		return false
+	}
+	var made bool
+	switch step := (*s.block)[len(*s.block)-1].Step.(type) {
+	case *kernel.Claim:
+		made = step.Result == int(column)
+	case *kernel.Call:
+		made = step.Gives == kernel.Made && step.Result == int(column)
+	}
+	if made {
+		l := &local{name: name, at: at, shape: v.shape(), maybeNone: v.maybeNone, types: v.types, column: int(column)}
+		s.frame.locals[name], s.frame.order, s.frame.assigned[l] = l, append(s.frame.order, l), true
+	}
+	return made
+}
+
 func (s *scope) readLocal(l *local, at source.Pos) value {
 	if l.guessed && s.learning {
 		refuse(at, "not known yet")

@@ -7,7 +7,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/picoworld/picoworld/alife/internal/pages"
 	"github.com/picoworld/picoworld/internal/keyed"
 )
 
@@ -26,8 +25,11 @@ type Grid struct {
 	Width, Height, Layers int32
 	Edges                 Edges
 
-	perWidth, perHeight uint64  // reciprocals, for dividing by multiplication
-	rim                 []uint8 // by cell: a bit, of the upper four, for each edge that it touches
+	perWidth, perHeight uint64 // reciprocals, for dividing by multiplication
+
+	// A cell's rim has a bit, of the upper four, for each edge that it touches.
+	columnRims, rowRims []uint8
+	rims                []uint8 // by cell; nil if that would not stay in the cache
 
 	// By rim: how many distinct cells are adjacent, and from there on their differences from the cell.
 	// The lengths spare a byte's bounds check.
@@ -41,22 +43,24 @@ func NewGrid(width, height, layers int32, edges Edges) *Grid {
 		Width: width, Height: height, Layers: layers, Edges: edges,
 		perWidth: math.MaxUint64 / uint64(width), perHeight: math.MaxUint64 / uint64(height),
 	}
-	g.rim = pages.Make[uint8](g.Cells())
+	g.columnRims, g.rowRims = make([]uint8, width), make([]uint8, int(height)*int(layers))
+	g.columnRims[0] |= 0x10
+	g.columnRims[width-1] |= 0x20
 	for z := range layers {
-		for y := range height {
-			g.rim[g.Cell(0, y, z)] |= 0x10
-			g.rim[g.Cell(width-1, y, z)] |= 0x20
-		}
-		for x := range width {
-			g.rim[g.Cell(x, 0, z)] |= 0x40
-			g.rim[g.Cell(x, height-1, z)] |= 0x80
+		g.rowRims[z*height] |= 0x40
+		g.rowRims[z*height+height-1] |= 0x80
+	}
+	const cached = 1 << 18
+	for row := 0; g.Cells() <= cached && row < len(g.rowRims); row++ {
+		for _, rim := range g.columnRims {
+			g.rims = append(g.rims, rim|g.rowRims[row])
 		}
 	}
 	for _, y := range []int32{0, height / 2, height - 1} {
 		for _, x := range []int32{0, width / 2, width - 1} {
 			own := g.Cell(x, y, 0)
 			for i, cell := range g.Block(nil, own, 1, 0, own) {
-				g.ways[g.rim[own]], g.steps[int(g.rim[own])+i] = uint64(i+1), cell-own
+				g.ways[g.rim(own)], g.steps[int(g.rim(own))+i] = uint64(i+1), cell-own
 			}
 		}
 	}
@@ -109,10 +113,15 @@ func (g *Grid) Coordinates(out []float64, axis int, cells []int32) {
 	}
 }
 
+func (g *Grid) rim(cell int32) uint8 {
+	row := divide(cell, g.perWidth)
+	return g.rowRims[row] | g.columnRims[cell-row*g.Width]
+}
+
 // Adjacent returns the differences between a cell and each distinct cell
 // adjacent to it in its layer.
 func (g *Grid) Adjacent(cell int32) []int32 {
-	rim := g.rim[cell]
+	rim := g.rim(cell)
 	return g.steps[rim:][:g.ways[rim]]
 }
 
@@ -121,13 +130,20 @@ func (g *Grid) Adjacent(cell int32) []int32 {
 //
 //go:noinline
 func (g *Grid) Wander(cells []int32, keys []uint64, salt uint64) {
-	rims := g.rim
 	keys = keys[:len(cells)]
-	for i := range cells {
-		rim := uint64(rims[uint32(cells[i])])
-		cells[i] += g.steps[rim+(keyed.Draw(keys[i], salt)>>3*g.ways[rim])>>61] // 61 bits leave a bias below 2⁻⁵⁸
+	if rims := g.rims; rims != nil {
+		for i, cell := range cells {
+			cells[i] += g.step(uint64(rims[uint32(cell)]), keyed.Draw(keys[i], salt))
+		}
+		return
+	}
+	for i, cell := range cells {
+		cells[i] += g.step(uint64(g.rim(cell)), keyed.Draw(keys[i], salt))
 	}
 }
+
+// step uses 61 bits of a draw, which leave a bias below 2⁻⁵⁸.
+func (g *Grid) step(rim, bits uint64) int32 { return g.steps[rim+(bits>>3*g.ways[rim])>>61] }
 
 // span is the whole numbers from lo to hi. It is empty if hi < lo.
 type span struct{ lo, hi int32 }

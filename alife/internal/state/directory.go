@@ -14,7 +14,7 @@ type entry struct {
 	row  int32
 }
 
-func (d *directory) reset() {
+func (d *directory) clearIDs() {
 	if d.slots == nil {
 		d.slots, d.elders = make([]entry, 64), map[int64]int32{}
 	}

@@ -9,7 +9,7 @@ func TestTheDirectoryAgreesWithAMap(t *testing.T) {
 	rng, want := rand.New(rand.NewPCG(1, 2)), map[int64]int32{}
 	var d directory
 	var living []int64
-	d.reset()
+	d.clearIDs()
 	for id := range int64(20_000) {
 		d.Enter(id, int32(id))
 		want[id], living = int32(id), append(living, id)

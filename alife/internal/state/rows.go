@@ -79,7 +79,7 @@ func (w *World) listColumns() {
 func (w *World) Limit() int { return min(MaxEntities, MaxBytes/(8*len(w.columns)+w.Overhead)) }
 
 // roomy returns a capacity for n rows. Large tables grow by less, to waste less.
-func roomy(n int32) int32 { return n + max(n/8, min(n/2, 1<<16)) + 16 }
+func roomy(n int32) int32 { return n + max(n/16, min(n/2, 1<<16)) + 16 }
 
 // Extend adds n living rows to the nursery, holding nothing and with blank
 // attributes, and returns the first. The caller sets their id, key, type, cell

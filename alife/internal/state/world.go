@@ -94,7 +94,7 @@ func New(l *Layout) *World {
 	w.listColumns()
 	w.moves = moves{make([][]int32, len(l.Types)), make([][]int32, len(l.Types))}
 	w.Ledgers, w.Mail = make([]Ledger, len(l.Quantities)), make([][]Message, len(l.Queues))
-	w.directory.reset()
+	w.clearIDs()
 	if l.Special[Lineage] != Absent {
 		w.Tree = new(lineage.Tracker)
 	}
@@ -118,7 +118,7 @@ func (w *World) Reset(seed uint64) {
 		h.Version++
 	}
 	w.Rows, w.Fallen = w.Nursery, w.Fallen[:0]
-	w.directory.reset()
+	w.clearIDs()
 	clear(w.Ledgers)
 	for q := range w.Mail {
 		w.Mail[q] = w.Mail[q][:0]
