@@ -2,8 +2,11 @@ package alife_test
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/picoworld/picoworld/alife"
 )
 
 var none = math.NaN()
@@ -59,6 +62,11 @@ func TestExpressions(t *testing.T) {
 		"len([o for o in every(bead) if len([p for p in every(bead) if p.mana > o.mana]) > 1])":     3,
 		"len(every(pebble))": 0, "mean([o.mana for o in every(pebble)])": none, "max(every(pebble), key=mana).mana": none,
 		"sum([o.mana for o in every(pebble)])": 0, "bead.b": 5,
+
+		"median([o.mana for o in every(bead)])": 3, "median([9, 1, 4, 2])": 3, "median([o.mana for o in every(pebble)])": none,
+		"quantile([o.mana * o.mana for o in every(bead)], 0.9)": 21.4, "quantile([7, 3, 5], 0) * 10 + quantile([7, 3, 5], 1)": 37,
+		"median([1 / (o.mana - 1) for o in every(bead)])": 5.0 / 12, "quantile([1, 2], len(every(bead)))": none,
+		"median([o.v * o.mana for o in every(bead)])[1]": 6, "sum([o.mana for o in every([bead, pebble])])": 15,
 	})
 }
 
@@ -79,6 +87,7 @@ func TestStatements(t *testing.T) {
 		"clamp once":      {do: "o = min(every(bead), key=mana)\no.b += 20 if index < 3 else -29\na = b", a: [5]float64{7, 5, 5, 5, 5}},
 		"range":           {do: "b = mana * 4 - 5\na = b", a: [5]float64{0, 3, 7, 10, 10}},
 		"global":          {do: "total += mana\na = total", a: [5]float64{15, 15, 15, 15, 15}},
+		"quantile":        {do: "a = quantile([o.mana for o in around(bead, 2) if o.mana < 4], index / 4) or -1", a: [5]float64{2, 1.5, 1.5, 2.75, 3}},
 		"vector":          {do: "v[index % 3] += 10\nv = [v[1], v[0], v[2]]\na = v[0]", a: [5]float64{2, 12, 2, 2, 12}},
 		"stored":          {do: "friend = max(around(bead, 1), key=mana)\na = friend.mana", a: [5]float64{2, 3, 4, 5, 4}},
 		"None first":      {do: "top = None\nfor o in around(bead, 2):\n    if top == None or o.mana > top.mana: top = o\na = top.mana", a: [5]float64{3, 4, 5, 5, 4}},
@@ -163,8 +172,13 @@ func TestFaultsGiveThePlaceAndARemedy(t *testing.T) {
 		"if a: graze(1)\nelse: graze(2)":          "would always get there first",
 		"send(self, hello)":                       "no rule has event: hello",
 		"a = v[3]":                                "from 0 to 2",
-		"break":                                   "use return",
-		"a = math.sqrt(2)":                        "write sqrt(…) alone",
+		"a = quantile(v, 90)":                     "write 0.9",
+		"a = sum([o.a for o in every(bead)] + [o.mana for o in every(pebble)])": "every([wolf, sheep])",
+		"a = sum([i for i in range(2)] + [i for i in range(3)])":                "sum(a) + sum(b)",
+		"a = len(every(bead) - around(bead, 1))":                                "if o not in",
+		"a = sum([o.a for o in every(bead)] * 2)":                               "for each element",
+		"break":            "use return",
+		"a = math.sqrt(2)": "write sqrt(…) alone",
 	} {
 		_, err := parse(row + ruleFor("bead", do))
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "test.yaml:") {
@@ -186,6 +200,7 @@ func TestRunTimeFaultsNameTheLineTheTickAndTheEntity(t *testing.T) {
 		"a = sqrt(2 - mana)":                                "for bead 2: sqrt(-1)",
 		"a = randint(1, mana / 2)":                          "for bead 0: randint(1, 0.5)",
 		"a = 1 + mean([o.mana for o in around(pebble, 1)])": "for bead 0: mean(…) is None",
+		"a = quantile(v, mana)":                             "for bead 1: the share of a quantile is 2",
 		"a = mana * 1e308 * 10":                             "not a finite number",
 		"for i in range(1e9): a += i":                       "the limit of",
 	} {
@@ -197,5 +212,70 @@ func TestRunTimeFaultsNameTheLineTheTickAndTheEntity(t *testing.T) {
 		if w.Step() == nil {
 			t.Errorf("%q: a failed world went on", do)
 		}
+	}
+}
+
+func TestALocalThatHoldsAVerbsResultIsItsOwn(t *testing.T) {
+	w := ran(t, `
+types:
+  cell: {count: 50, attributes: {kept: 0}}
+functions:
+  twin(): |
+    child = bud(0)
+    return child
+rules:
+  - for: cell
+    do: |
+      a = bud(0)
+      b = a
+      c = twin()
+      d = c
+      a = None
+      c = None
+      kept = (not a) + (not c) + (b != None) + (d != None) + (b != d)
+`, 1)
+	expect(t, w, map[string]float64{"sum([c.kept for c in every(cell)])": 250})
+}
+
+// The dead may be carried along past a sink or a cheap test, but must never act, nor have their unset locals read.
+func TestTheDeadTakeNoPartInWhatFollows(t *testing.T) {
+	w := ran(t, `
+world: {width: 3, height: 3, mana: open}
+sectors:
+  areas: {whole: {polygon: [[0, 0], [3, 0], [3, 3], [0, 3]]}}
+types:
+  bug: {count: 100, mana: 5, attributes: {met: 0}}
+rules:
+  - for: bug
+    do: |
+      nowhere = cell(-1, -1)
+      if nowhere: met = 7
+  - for: bug
+    do: |
+      if index < 40: die()
+      else: spot = here
+      if spot.sector == sector: met += 1
+      if index < 50: die()
+      burn(1)
+      if mana < 5: bud(1)
+`, 1)
+	expect(t, w, map[string]float64{"len(every(bug))": 100, "sum([c.met for c in every(bug)])": 50, "sum([c.mana for c in every(bug)])": 200})
+}
+
+func TestFixedFountainsAndSinksAreInTheFlows(t *testing.T) {
+	p := programOf(t, `
+world: {mana: open}
+types:
+  bug: {count: 10, mana: 1}
+rules:
+  - for: bug
+    do: |
+      absorb(2)
+      burn(0.5)
+      burn(mana)
+`, alife.Options{Record: []string{"flows"}})
+	flows := recorded(t, advance(t, must(p.NewWorld(1))(t), 1), "flows")
+	if verbs, amounts := flows.Column("verb").Texts, flows.Column("amount").Ints; !slices.Equal(verbs, []string{"absorb", "burn"}) || !slices.Equal(amounts, []int64{20e6, 30e6}) {
+		t.Errorf("the flows are %v of %v", verbs, amounts)
 	}
 }

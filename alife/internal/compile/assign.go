@@ -95,7 +95,7 @@ func (s *scope) assignName(name string, a assignment) {
 	case declared || propertyNamed(name) != nil && propertyNamed(name).reserved:
 		refuseAssignment(name, sym, a.at)
 	}
-	s.setLocal(name, a.at, s.result(func() value {
+	v := s.result(func() value {
 		l := s.frame.locals[name]
 		if l == nil {
 			refuse(a.at, fmt.Sprintf("%s has no value to change; set it first, or declare it under attributes:%s", name, source.Suggest(name, s.symbolNames())))
@@ -103,7 +103,10 @@ func (s *scope) assignName(name string, a assignment) {
 		// Changing a local is no use of it.
 		defer func(read bool) { l.read = read }(l.read)
 		return s.readLocal(l, a.at).like(value{at: a.at, label: name})
-	}, a))
+	}, a)
+	if !s.adopt(name, a.at, v) {
+		s.setLocal(name, a.at, v)
+	}
 }
 
 func refuseAssignment(name string, sym symbol, at source.Pos) {
@@ -259,7 +262,8 @@ func (s *scope) accumulate(attr *attribute, of value, a assignment) {
 	if inherits {
 		s.put(attr, of, whole, true)
 	}
-	for i, column := range s.columnsOf(attr, of.realm) {
+	columns := s.columnsOf(attr, of.realm)
+	s.writeOut(len(columns), func(i int) {
 		part, chosen := a.value, always(true)
 		if a.index != nil {
 			chosen = s.compare(kernel.Equal, place, constant(float64(i)))
@@ -268,14 +272,14 @@ func (s *scope) accumulate(attr *attribute, of value, a assignment) {
 		}
 		s.when(chosen, a.at, func(s *scope) {
 			site, _ := s.site()
-			write := &kernel.Write{Site: site, Realm: of.realm, Column: column, Target: of.ref, Combine: combine, Op: op}
+			write := &kernel.Write{Site: site, Realm: of.realm, Column: columns[i], Target: of.ref, Combine: combine, Op: op}
 			if part = s.number(part); combine && op == kernel.Subtract {
 				part, write.Op = s.arithmetic(kernel.Subtract, constant(0), part), kernel.Add
 			}
 			write.Value = s.storable(part, false)
 			s.emit(write, a.at)
 		})
-	}
+	})
 	if lo, hi := s.limits(attr, of); lo.kind != nothing || hi.kind != nothing {
 		s.put(attr, of, s.confined(attr, of, whole).like(whole), true)
 	}

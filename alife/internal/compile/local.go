@@ -76,7 +76,7 @@ func (s *scope) load(l *local) value {
 	case set:
 		return (&setValue{source: kernel.Stored(l.column), realm: l.realm, types: l.types, facts: f}).value()
 	case reference:
-		v = refer(kernel.LocalRef(l.column), l.shape.realm, l.types, f)
+		v = refer(kernel.LocalRef(l.column), l.shape.realm, l.types, f.and(facts{loose: true}))
 	default:
 		v = s.held(l.shape.kind, kernel.LocalNum(l.column), f)
 	}
@@ -113,16 +113,19 @@ func (s *scope) snapshot(v value) value {
 	case v.kind == vector:
 		return mapItems(len(v.items), func(i int) value { return s.snapshot(v.items[i].like(v)) }).like(v)
 	case v.kind == set && v.set.realm == state.Globe, v.kind == set && v.set.mapped:
-		return v
+		return s.captured(v)
 	}
 	l := s.newLocal(v.name(), v)
 	s.store(l, v)
 	return s.load(l).like(v)
 }
 
-// handy returns a value that is cheap to evaluate again within a statement.
+// handy returns a value that is cheap to evaluate again within a statement, and gives the same then.
 func (s *scope) handy(v value) value {
-	if v.cost <= 1 || s.block == nil || v.kind == set {
+	if v.kind == set {
+		return s.pinned(v)
+	}
+	if v.cost <= 1 || s.block == nil {
 		return v
 	}
 	return s.snapshot(v)
@@ -151,6 +154,27 @@ func (s *scope) setLocal(name string, at source.Pos, v value) {
 	}
 	s.frame.assigned[l] = true
 	s.store(l, v)
+}
+
+// adopt declares a name for the reference that the last step of this statement
+// gave, if v is that, and so saves a column and a copy.
+func (s *scope) adopt(name string, at source.Pos, v value) bool {
+	column, isLocal := v.ref.(kernel.LocalRef)
+	if !isLocal || v.kind != reference || s.frame.locals[name] != nil || len(*s.block) == 0 {
+		return false
+	}
+	var made bool
+	switch step := (*s.block)[len(*s.block)-1].Step.(type) {
+	case *kernel.Claim:
+		made = step.Result == int(column)
+	case *kernel.Call:
+		made = step.Gives == kernel.Made && step.Result == int(column)
+	}
+	if made {
+		l := &local{name: name, at: at, shape: v.shape(), maybeNone: v.maybeNone, types: v.types, column: int(column)}
+		s.frame.locals[name], s.frame.order, s.frame.assigned[l] = l, append(s.frame.order, l), true
+	}
+	return made
 }
 
 func (s *scope) readLocal(l *local, at source.Pos) value {

@@ -31,6 +31,7 @@ type facts struct {
 	slots uint64 // those it depends on; bit 0 is the member
 	far   bool   // it reads rows other than the member's
 	risky bool   // it may fail, so it must be evaluated only where it is reached
+	loose bool   // it reads a local reference, which holds rubbish for members that did not set it
 	cost  int    // kernels
 }
 
@@ -46,7 +47,7 @@ func factsOf(values ...value) facts {
 }
 
 func (f facts) and(g facts) facts {
-	return facts{f.slots | g.slots, f.far || g.far, f.risky || g.risky, min(f.cost+g.cost, maxCost+1)}
+	return facts{f.slots | g.slots, f.far || g.far, f.risky || g.risky, f.loose || g.loose, min(f.cost+g.cost, maxCost+1)}
 }
 
 func (f facts) failing() facts { return f.and(facts{risky: true}) }
@@ -222,6 +223,24 @@ func (c *compiler) row(v value) value {
 func atRow(n value, realm state.Realm, types state.TypeSet) value {
 	v := refer(&kernel.Numbered{Realm: realm, Of: n.num}, realm, types, factsOf(n))
 	v.maybeNone = n.maybeNone
+	return v
+}
+
+// asNumber returns any single value as a number that stands for it until the rule ends.
+func (c *compiler) asNumber(v value) kernel.Num {
+	if v.kind == reference {
+		v = c.row(v)
+	}
+	return v.stored()
+}
+
+// fromNumber is the inverse of asNumber, for a value like the one given.
+func (c *compiler) fromNumber(n kernel.Num, f facts, like value) value {
+	v := c.held(like.kind, n, f)
+	v.types, v.maybeNone = like.types, like.maybeNone
+	if like.kind == reference {
+		return atRow(v, like.realm, like.types)
+	}
 	return v
 }
 

@@ -33,8 +33,11 @@ func provide[T state.Scalar](columns [][]T, count, rows int) [][]T {
 	for len(columns) < count {
 		columns = append(columns, nil)
 	}
-	for i := range count {
-		columns[i] = pages.Sized(columns[i], rows)
+	for i, column := range columns[:count] {
+		if rows > cap(column) {
+			columns[i], column = nil, nil // freed first
+		}
+		columns[i] = pages.Sized(column, rows)
 	}
 	return columns
 }
@@ -150,9 +153,12 @@ func (r *Rule) Change(x *Exec) {
 	sel := r.admit(x, x.members(r.Realm, r.Types))
 	if r.OneByOne {
 		x.setInTurns(true)
-		for _, lane := range r.shuffled(x, sel, x.counting(len(sel))) {
+		order := r.shuffled(x, sel, x.counting(len(sel)))
+		m := x.mark()
+		for _, lane := range order {
 			if r.Realm != state.Entities || x.World.Dead[sel[lane]] == 0 {
 				r.perform(x, sel[lane:lane+1])
+				x.release(m)
 			}
 		}
 		x.setInTurns(false)

@@ -15,6 +15,7 @@ type Set struct {
 	Slot    int
 	Filters []Cond
 	Shared  bool // it is the same for every lane
+	Nests   bool // other sets are listed for its elements
 	Cache   int  // where a shared set is listed
 }
 
@@ -40,6 +41,7 @@ type cursor struct {
 	xs, ys, size  []float64
 	lanes         []int32
 	index         *index
+	values        []float64 // of one lane, for Quantile
 }
 
 // own gives the rows appended since the last call to a lane.
@@ -51,7 +53,8 @@ func (c *cursor) own(lane int) {
 	}
 	l := int32(lane)
 	for owners := c.owners[:cap(c.owners)]; ; n += stride {
-		if *(*[stride]int32)(owners[n:]) = [stride]int32{l, l, l, l, l, l, l, l}; n+stride >= len(c.rows) {
+		to := (*[stride]int32)(owners[n:]) // assigning an array would stall on reading back its elements
+		if to[0], to[1], to[2], to[3], to[4], to[5], to[6], to[7] = l, l, l, l, l, l, l, l; n+stride >= len(c.rows) {
 			break
 		}
 	}
@@ -113,7 +116,9 @@ func (s *Set) walk(x *Exec, f *Frame, filters []Cond, yield func(chunk) bool) {
 	defer x.release(x.mark())
 	c := x.cursors.take()
 	c.lane, c.at = 0, 0
+	meter, f := s.metered(x, f)
 	s.Source.open(x, f, c)
+	counts := meter.counts != nil && !meter.ahead(x, s.Source, c)
 	for m := x.mark(); c.lane < f.N; x.release(m) {
 		c.owners, c.rows, c.run = c.owners[:0], c.rows[:0], nil
 		s.Source.fill(x, f, c)
@@ -126,6 +131,9 @@ func (s *Set) walk(x *Exec, f *Frame, filters []Cond, yield func(chunk) bool) {
 			ch.slot, ch.rows = s.Slot, c.rows
 		default:
 			continue
+		}
+		if counts {
+			meter.count(x, ch)
 		}
 		ch = s.narrow(x, ch, filters)
 		if ch.Frame != nil && !yield(ch) {
@@ -221,7 +229,8 @@ const maxListed = 200_000_000
 type kept struct {
 	from, to []int32
 	rows     []int32
-	counted  int64 // by the world's Meter
+	values   []float64 // in place of rows, after a Capture
+	counted  int64     // by the world's Meter
 }
 
 // Keep stores a set in a local, as it is now.
@@ -265,9 +274,14 @@ func (s *Set) write(x *Exec, f *Frame, into *kept) (from, to []int32) {
 }
 
 func (k *kept) add(x *Exec, rows []int32) {
-	if len(k.rows)+len(rows) > maxListed {
+	k.mayList(x, len(k.rows)+len(rows), 4)
+	k.rows = append(k.rows, rows...)
+}
+
+// mayList comes before k grows to so many elements of some size.
+func (k *kept) mayList(x *Exec, elements, size int) {
+	if elements > maxListed {
 		x.fail(-1, "these sets together pass the limit of 200 million elements; use a smaller radius, or len, sum or pick on the set itself")
 	}
-	x.World.Cover(&k.counted, len(k.rows)+len(rows), 10) // 4 bytes, in a list that is copied as it grows
-	k.rows = append(k.rows, rows...)
+	x.World.Cover(&k.counted, elements, size*5/2) // a list is copied as it grows
 }

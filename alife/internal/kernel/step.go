@@ -8,7 +8,8 @@ import (
 )
 
 // Step is a statement, or a part of one, for a selection: the rows that have
-// reached it, at least one, alive and in rising order.
+// reached it, at least one, alive and in rising order. Whoever runs a step
+// takes back the scratch that it borrows.
 type Step interface {
 	Run(x *Exec, sel []int32)
 }
@@ -19,30 +20,50 @@ type Statement struct {
 	At source.Pos
 }
 
+// unfussy is a step that may do without the sifting out of those who have just
+// died, which would leave gaps in its selection.
+type unfussy interface {
+	// runAmong is Run for the living in sel, or reports that it cannot be.
+	runAmong(x *Exec, sel []int32) bool
+}
+
 // Block is statements in order. Each finishes for the whole selection before
 // the next starts, and the dead drop out.
 type Block []Statement
 
 // Run implements Step, for a selection that may be empty.
 func (b Block) Run(x *Exec, sel []int32) {
-	start, fallen, losses := x.mark(), len(x.World.Fallen), x.losses()
-	for i := range b {
-		if len(x.World.Fallen) != fallen {
-			fallen = len(x.World.Fallen)
+	if len(b) == 1 && len(sel) > 0 {
+		b[0].Run(x.reach(&b[0]), sel)
+		return
+	}
+	w, m := x.World, x.mark()
+	fallen, losses := len(w.Fallen), x.losses()
+	for i := 0; i < len(b) && len(sel) > 0; i++ {
+		s := &b[i]
+		if len(w.Fallen) != fallen {
 			if now := x.losses(); now != losses {
-				sel, losses = x.living(sel), now
+				if step, ok := s.Step.(unfussy); ok && step.runAmong(x.reach(s), sel) {
+					x.release(m)
+					continue
+				}
+				if sel, losses = x.living(sel), now; len(sel) == 0 {
+					break
+				}
+				m = x.mark()
 			}
+			fallen = len(w.Fallen)
 		}
-		if len(sel) == 0 {
-			break
-		}
-		x.at = &b[i].At
-		x.epoch++
-		m := x.mark()
-		b[i].Run(x, sel)
+		s.Step.Run(x.reach(s), sel)
 		x.release(m)
 	}
-	x.release(start)
+}
+
+// reach makes s the statement at hand.
+func (x *Exec) reach(s *Statement) *Exec {
+	x.at = &s.At
+	x.epoch++
+	return x
 }
 
 // losses returns a number that changes whenever a member of the routine may have died.
@@ -60,7 +81,9 @@ func (x *Exec) living(sel []int32) []int32 {
 	if len(sel) == 0 || x.realm != state.Entities {
 		return sel
 	}
-	return x.alive(sel, consecutive(sel)).sift(x.ints.take(len(sel)), sel)
+	dense := consecutive(sel)
+	m := x.alive(sel, dense)
+	return x.sift(m, m.count(), sel, dense)
 }
 
 // alive returns which of some entities are alive.
@@ -76,71 +99,44 @@ type If struct {
 	Cond       Cond
 	Then, Else Block
 	Harmless   bool // Then kills nobody but its own members
+	Eager      bool // Cond is cheap and cannot fail, so it may be tested for the dead too
 }
 
 func (s *If) Run(x *Exec, sel []int32) {
 	then, rest := x.split(s.Cond, sel, len(s.Then) > 0, len(s.Else) > 0)
-	losses := x.losses()
-	if len(then) > 0 {
+	switch {
+	case len(rest) == 0:
+		if len(then) > 0 {
+			s.Then.Run(x, then)
+		}
+	case len(then) == 0:
+		s.Else.Run(x, rest)
+	default:
+		m, losses := x.mark(), x.losses()
 		s.Then.Run(x, then)
-	}
-	if len(rest) > 0 {
-		if !s.Harmless && x.losses() != losses {
+		if x.release(m); !s.Harmless && x.losses() != losses {
 			rest = x.living(rest)
 		}
 		s.Else.Run(x, rest)
 	}
 }
 
-// split returns the rows for which a condition holds, and the rest, each only if wanted.
-func (x *Exec) split(c Cond, sel []int32, wantThen, wantRest bool) (then, rest []int32) {
-	t := x.turns.take()
-	t.cond, t.Members, t.Actors, t.Targets = c, sel, nil, nil
-	if wantThen {
-		t.Actors = x.ints.take(len(sel))
+func (s *If) runAmong(x *Exec, sel []int32) bool {
+	if !s.Eager || len(s.Else) > 0 {
+		return false
 	}
-	if wantRest {
-		t.Targets = x.ints.take(len(sel))
-	}
-	t.Made = x.ints.take((len(sel) + x.batch - 1) / x.batch)
-	x.each(sel, splitting{}, t, true)
-	then, rest = t.Actors[:0], t.Targets[:0]
-	for batch, held := range t.Made {
-		from := batch * x.batch
-		size := min(x.batch, len(sel)-from)
-		if wantThen {
-			then = append(then, t.Actors[from:from+int(held)]...)
-		}
-		if wantRest {
-			rest = append(rest, t.Targets[from:from+size-int(held)]...)
-		}
-	}
-	return then, rest
+	s.Then.Run(x, x.holding((*livingAnd)(s), sel))
+	return true
 }
 
-// splitting leaves a batch's rows that hold in Actors, the rest in Targets, and the first count in Made.
-type splitting struct{}
+// livingAnd is an If's condition, for members who are alive.
+type livingAnd If
 
-func (splitting) do(x *Exec, f *Frame, from int, out *Turn) {
-	m := x.test(out.cond, f)
-	held := m.count()
-	out.Made[from/x.batch] = int32(held)
-	for _, side := range [2][]int32{out.Actors, out.Targets} {
-		if side != nil && held == f.N {
-			copy(side[from:], f.self)
-		} else if side != nil && held > 0 {
-			m.sift(side[from:from+f.N], f.self)
-		}
-		if held = f.N - held; out.Targets != nil {
-			m.invert(f.N)
-		}
+func (c *livingAnd) Test(x *Exec, f *Frame, out Mask) {
+	c.Cond.Test(x, f, out)
+	for i, alive := range x.alive(f.self, f.dense) {
+		out[i] &= alive
 	}
-}
-
-// holding returns the rows for which a condition holds.
-func (x *Exec) holding(c Cond, sel []int32) []int32 {
-	then, _ := x.split(c, sel, true, false)
-	return then
 }
 
 // SetNum stores a number in a local.

@@ -25,11 +25,12 @@ type World struct {
 	*Layout
 	Sharing
 	pages.Meter
-	Seed   uint64
-	Stream uint64 // mixed into every draw; a fork with a new seed changes it
-	Tick   int
-	NextID int64
-	Tables [Realms]Table
+	directory // of the living and the fallen, if ByID
+	Seed      uint64
+	Stream    uint64 // mixed into every draw; a fork with a new seed changes it
+	Tick      int
+	NextID    int64
+	Tables    [Realms]Table
 
 	ID         []int64
 	Key        []uint64
@@ -44,8 +45,7 @@ type World struct {
 	Nursery int32   // the first row of the newborn
 	Rows    int32   // one past the last
 	Fallen  []int32 // the dead that still have rows
-	RowOf   map[int64]int32
-	Links   int // how many there are
+	Links   int     // how many there are
 
 	Ledgers  []Ledger
 	Mail     [][]Message          // by Layout.Queues
@@ -95,9 +95,7 @@ func New(l *Layout) *World {
 	w.listColumns()
 	w.moves = moves{make([][]int32, len(l.Types)), make([][]int32, len(l.Types))}
 	w.Ledgers, w.Mail = make([]Ledger, len(l.Quantities)), make([][]Message, len(l.Queues))
-	if l.ByID {
-		w.RowOf = map[int64]int32{}
-	}
+	w.clearIDs()
 	if l.Special[Lineage] != Absent {
 		w.Tree = new(lineage.Tracker)
 	}
@@ -121,7 +119,7 @@ func (w *World) Reset(seed uint64) {
 		h.Version++
 	}
 	w.Rows, w.Fallen = w.Nursery, w.Fallen[:0]
-	clear(w.RowOf)
+	w.clearIDs()
 	clear(w.Ledgers)
 	for q := range w.Mail {
 		w.Mail[q] = w.Mail[q][:0]
@@ -196,14 +194,6 @@ func shifted(v float64, cell int32) float64 {
 		return v
 	}
 	return math.Nextafter(v, 0) // the sum was rounded up into the next cell
-}
-
-// Find returns the row of the entity with an id, or −1.
-func (w *World) Find(id int64) int32 {
-	if row, ok := w.RowOf[id]; ok {
-		return row
-	}
-	return -1
 }
 
 // Fill sets every element of s to v.
