@@ -70,7 +70,8 @@ func (c *call) killing(verb state.Verb, cause string, a action) value {
 	if c.changes++; !c.entity().isMember() || a.target.kind != nothing {
 		c.kills++
 	}
-	a.verb, a.gives = &kernel.Kill{Verb: verb, Cause: c.cause(cmp.Or(cause, c.builtin.name()))}, kernel.Moved
+	apart := verb == state.Devour && c.actor.isMember() && c.actor.types.And(a.target.types).Empty()
+	a.verb, a.gives = &kernel.Kill{Verb: verb, Cause: c.cause(cmp.Or(cause, c.builtin.name())), Apart: apart}, kernel.Moved
 	if a.target.kind != nothing {
 		a.contest = kernel.ForBoth
 		c.competes(a.target, "")

@@ -57,7 +57,6 @@ type Birth struct {
 }
 
 func (b *Birth) Apply(x *Exec, t *Turn) {
-	w := x.World
 	if b.Delivery {
 		served := x.marked(state.Entities)
 		able := t.only(x, func(i int) bool {
@@ -69,10 +68,22 @@ func (b *Birth) Apply(x *Exec, t *Turn) {
 			return
 		}
 	}
-	children := x.allot(t.Draws(x, forChild))
+	children := x.number(len(t.Members))
+	t.Made = children
 	b.give(x, t, children)
+	x.byLanes(t, bear)
+	x.byLanes(t, provideFor) // afterwards, as a rate of mutation may depend on mana
+	x.raise(children, b.Types, false)
+	b.record(x, t, children)
+	x.note(state.Created, children, t.Actors, b.Cause)
+}
+
+// bear gives the children in t.Made their keys, and what they inherit.
+func bear(x *Exec, t *Turn) {
+	w, children := x.World, t.Made
+	copy(w.Key[children[0]:], t.Draws(x, forChild))
 	x.placeWith(t.Actors, children)
-	generations := gather(w.Generation[children[0]:], w.Generation, t.Actors, false)
+	generations := fetch(w.Generation[children[0]:], w.Generation, t.Actors)
 	for i := range generations {
 		generations[i]++
 	}
@@ -80,16 +91,17 @@ func (b *Birth) Apply(x *Exec, t *Turn) {
 		inherit(w.Tables[state.Entities].Nums[column], t.Actors, children)
 	}
 	if w.Genes[state.Own] {
-		b.conceive(x, t, children)
+		t.Call.Verb.(*Birth).conceive(x, t, children)
 	}
-	x.transfer(b.Verb, 0, t.actors(), entities(children), t.Amounts[0])
+}
+
+// provideFor gives the children in t.Made their mana.
+func provideFor(x *Exec, t *Turn) {
+	verb := t.Call.Verb.(*Birth).Verb
+	x.transfer(verb, 0, t.actors(), entities(t.Made), t.Amounts[0])
 	if t.Call.Target != nil {
-		x.transfer(b.Verb, 0, t.targets(), entities(children), t.Amounts[1])
+		x.transfer(verb, 0, t.targets(), entities(t.Made), t.Amounts[1])
 	}
-	x.raise(children, b.Types, false)
-	b.record(x, t, children)
-	t.Made = children
-	x.note(state.Created, children, t.Actors, b.Cause)
 }
 
 // father returns a lane's other parent, if it is at hand, or −1.

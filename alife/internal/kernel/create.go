@@ -33,15 +33,21 @@ const (
 	ByTemplate
 )
 
-// allot adds entities of the given keys to the nursery, with fresh ids, as
-// the first of their families. The caller gives them a type and a place.
+// allot is number, for entities of the given keys in the first generation.
 func (x *Exec) allot(keys []uint64) []int32 {
-	w, n := x.World, len(keys)
+	w, rows := x.World, x.number(len(keys))
+	copy(w.Key[rows[0]:], keys)
+	clear(w.Generation[rows[0]:w.Rows])
+	return rows
+}
+
+// number adds entities to the nursery, with fresh ids, as the first of their
+// families. The caller gives them a key, a generation, a type and a place.
+func (x *Exec) number(n int) []int32 {
+	w := x.World
 	first, err := w.Extend(n)
 	x.check(err)
 	rows := x.span(first, n)
-	copy(w.Key[first:], keys)
-	clear(w.Generation[first:w.Rows])
 	ids := w.ID[first:w.Rows]
 	for i := range ids {
 		ids[i] = w.NextID + int64(i)

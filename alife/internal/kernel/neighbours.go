@@ -67,7 +67,7 @@ func (x *Exec) build(ix *index, spec *Indexing) {
 	w := x.World
 	rows := x.members(state.Entities, spec.Types)
 	if spec.Form == Pooled {
-		ix.pools.Reset(w.Grid, rows, w.Cell)
+		ix.pools.Reset(w.Grid, rows, w.Cell, w.Wipe)
 		if parts := w.Parts(len(rows)); parts > 1 {
 			cells := gather(x.ints.take(len(rows)), w.Cell, rows, consecutive(rows))
 			x.shareByRow(parts, cells, w.Grid.Cells(), func(_ *Exec, lanes []int32) { ix.pools.Add(fetch(lanes, rows, lanes), w.Cell) })

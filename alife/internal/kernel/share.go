@@ -1,5 +1,7 @@
 package kernel
 
+import "github.com/picoworld/picoworld/alife/internal/state"
+
 // job is work that can be done for each batch of a selection apart.
 type job interface {
 	// do handles the batch f, which starts at lane `from` of the selection. A
@@ -47,6 +49,22 @@ func (x *Exec) share(parts int, work func(worker *Exec, part int)) {
 			worker.release(mark{})
 		}
 		work(worker, part)
+	})
+}
+
+// byLanes does work for a turn that makes one row for each lane. Threads share
+// it if the members act for themselves alone, and so touch no row twice.
+func (x *Exec) byLanes(t *Turn, work func(*Exec, *Turn)) {
+	parts := x.World.Parts(len(t.Members))
+	if parts == 1 || t.Call.Actor != nil || t.Call.Target != nil {
+		work(x, t)
+		return
+	}
+	x.share(parts, func(worker *Exec, part int) {
+		own := worker.turns.take()
+		*own = Turn{Call: t.Call, Members: state.PartOf(t.Members, part, parts), Made: state.PartOf(t.Made, part, parts), dense: t.dense}
+		own.Actors, own.Amounts[0] = own.Members, state.PartOf(t.Amounts[0], part, parts)
+		work(worker, own)
 	})
 }
 

@@ -54,7 +54,7 @@ func (b Block) Run(x *Exec, sel []int32) {
 			}
 			fallen = len(w.Fallen)
 		}
-		s.Step.Run(x.reach(s), sel)
+		s.Run(x.reach(s), sel)
 		x.release(m)
 	}
 }

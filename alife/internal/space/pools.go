@@ -17,12 +17,12 @@ type Pools struct {
 }
 
 // Reset empties the pools, to be filled by Add with the given rows, which are in
-// rising order and whose cells are cells[row].
-func (p *Pools) Reset(g *Grid, rows, cells []int32) {
+// rising order and whose cells are cells[row]. It clears long slices with wipe.
+func (p *Pools) Reset(g *Grid, rows, cells []int32, wipe func([]int32)) {
 	if p.first == nil {
 		p.first = pages.Make[int32](g.Cells())
 	} else if len(p.used) < p.Size {
-		clear(p.first)
+		wipe(p.first)
 	}
 	for _, cell := range p.used {
 		p.first[cell] = 0

@@ -25,8 +25,9 @@ type task struct {
 }
 
 // patience is how long a thread waits awake. A tick shares out some forty
-// tasks, and waking a thread for each took a fifth of a huge world's time.
-const patience = time.Millisecond
+// tasks; at 20 µs two threads run a huge wolfsheep 1.2 times as fast as one, and at
+// 400 µs 1.4 times. Any longer wastes cores that other processes may want.
+const patience = 250 * time.Microsecond
 
 // Parts returns how many threads should share work on n rows. It is 1 inside shared work.
 func (s *Sharing) Parts(n int) int {
@@ -98,6 +99,15 @@ func (t *task) do(part int) {
 		t.done.Add(1)
 	}()
 	t.work(part)
+}
+
+// Wipe is clear, on several threads if that is quicker.
+func (s *Sharing) Wipe(values []int32) {
+	if parts := s.Parts(len(values) / 8); parts > 1 {
+		s.Share(parts, func(part int) { clear(PartOf(values, part, parts)) })
+	} else {
+		clear(values)
+	}
 }
 
 // PartOf returns one of some nearly equal parts of s.
