@@ -116,18 +116,25 @@ func (c *Claim) fromPools(x *Exec, sel []int32, source *Cellmates, taken []uint8
 	if len(lanes) == 0 {
 		return members
 	}
-	// A pool is listed on first use, after the complement of its first row and its
-	// size. By its first row, where says where; it holds rubbish until then.
-	lists, where := x.ints.take(3 * pools.Size)[:0], x.ints.take(len(pools.Next))
 	choosers, draws := c.queue(x, sel, lanes)
+	// A pool is listed on first use, after its first row and its size. A hash
+	// table of twice the lanes says where, by the first row.
+	where := filled(x.ints.take(2*len(lanes)), -1)
+	lists := x.ints.take(2*len(lanes) + pools.Size)[:0]
 	for i, lane := range lanes {
 		first := at.centres[lane]
-		if head := uint32(where[first]); head >= uint32(len(lists)) || lists[head] != ^first {
-			where[first] = int32(len(lists))
-			lists = pools.Sorted(append(lists, ^first, 0), first, x.World.Key)
-			lists[where[first]+1] = int32(len(lists)) - where[first] - 2
+		slot := keyed.Below(uint64(first)*0x9e3779b97f4a7c15, uint64(len(where)))
+		for where[slot] >= 0 && lists[where[slot]] != first {
+			if slot++; slot == uint64(len(where)) {
+				slot = 0
+			}
 		}
-		list := lists[where[first]+1:]
+		if where[slot] < 0 {
+			where[slot] = int32(len(lists))
+			lists = pools.Sorted(append(lists, first, 0), first, x.World.Key)
+			lists[where[slot]+1] = int32(len(lists)) - where[slot] - 2
+		}
+		list := lists[where[slot]+1:]
 		list[0] = c.take(x, choosers[i], at.skip[lane], list[1:1+list[0]], draws[i], taken)
 	}
 	return members

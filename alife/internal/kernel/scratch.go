@@ -24,7 +24,7 @@ type stack[T state.Scalar] struct {
 func (s *stack[T]) take(n int) []T {
 	from := s.advance(n)
 	if n += from; n > len(s.memory) {
-		s.memory = make([]T, n+n/2) // what is on loan keeps the old memory
+		s.memory = make([]T, 2*n) // what is on loan keeps the old memory
 	}
 	return s.memory[from:n:n]
 }

@@ -101,12 +101,21 @@ func (t *task) do(part int) {
 	t.work(part)
 }
 
-// Wipe is clear, on several threads if that is quicker.
+// Wipe is clear, in the manner of Flood.
 func (s *Sharing) Wipe(values []int32) {
-	if parts := s.Parts(len(values) / 8); parts > 1 {
-		s.Share(parts, func(part int) { clear(PartOf(values, part, parts)) })
+	if s.Parts(len(values)/8) > 1 {
+		Flood(s, values, 0)
 	} else {
 		clear(values)
+	}
+}
+
+// Flood is Fill, on several threads if that is quicker.
+func Flood[T Scalar](s *Sharing, values []T, v T) {
+	if parts := s.Parts(len(values) / 8); parts > 1 {
+		s.Share(parts, func(part int) { Fill(PartOf(values, part, parts), v) })
+	} else {
+		Fill(values, v)
 	}
 }
 

@@ -107,11 +107,11 @@ func (w *World) Reset(seed uint64) {
 	w.Seed, w.Stream, w.Tick, w.NextID, w.Links = seed, 0, 0, 0, 0
 	for realm := Ground; realm < Realms; realm++ {
 		for i, c := range w.Columns[realm] {
-			Fill(w.Tables[realm].Nums[i], c.Blank)
+			Flood(&w.Sharing, w.Tables[realm].Nums[i], c.Blank)
 		}
 	}
 	for _, held := range w.Tables[Ground].Held {
-		clear(held)
+		Flood(&w.Sharing, held, 0)
 	}
 	for t := range w.Herds {
 		h := &w.Herds[t]
