@@ -47,7 +47,7 @@ func Verify(ctx context.Context, dir string, sample int) (*Verdict, error) {
 	for _, j := range jobs {
 		v.Redone, v.stored[int64(j.run)] = append(v.Redone, j.run), make([]fingerprint, len(p.schemas))
 	}
-	v.checkFiles()
+	v.checkFiles(ctx)
 	for i := range p.schemas {
 		if err := v.checkTable(ctx, i); err != nil {
 			v.problem("%v", err)
@@ -93,18 +93,30 @@ func (v *verifier) problem(format string, args ...any) {
 	}
 }
 
-func (v *verifier) checkFiles() {
+// strays returns the parts that runs has none for, and an error for those that it has and a table lacks.
+func (v *verifier) strays() (paths []string, err error) {
+	committed, err := part.List(v.folder.Dir, "runs")
+	for _, name := range v.plan.manifest.Tables[1:] {
+		stray, missing := store.Mismatches(v.folder.Dir, name, committed)
+		paths, err = append(paths, stray...), errors.Join(err, missing)
+	}
+	return paths, err
+}
+
+func (v *verifier) checkFiles(ctx context.Context) {
 	dir := v.folder.Dir
 	if n := v.folder.Repeats(); n > 0 {
 		v.problem("%d runs are in more than one part: remove the parts that were copied in", n)
 	}
-	committed, err := part.List(dir, "runs")
-	for _, name := range v.plan.manifest.Tables[1:] {
-		stray, missing := store.Mismatches(dir, name, committed)
-		err = errors.Join(err, missing)
-		for _, path := range stray {
-			v.problem("%s was never committed, yet other programs would read it: resume the sweep, or move it away", path)
-		}
+	strays, err := v.strays()
+	if len(strays) > 0 { // a sweep may be halfway through a commit. Where the lock cannot be had, none is
+		_ = store.Locked(ctx, dir, func() error {
+			strays, err = v.strays()
+			return nil
+		})
+	}
+	for _, path := range strays {
+		v.problem("%s was never committed, yet other programs would read it: resume the sweep, or move it away", path)
 	}
 	checkpoints, listErr := os.ReadDir(filepath.Join(dir, store.Checkpoints))
 	if !errors.Is(listErr, fs.ErrNotExist) {

@@ -34,6 +34,7 @@ type Writer struct {
 	file      *parquet.GenericWriter[struct{}] // written by column, so it has no row type
 	schema    table.Schema
 	values    []parquet.Value
+	text      []byte // that values refer to
 	groupRows int
 	grouped   int   // rows in the open row group
 	flushed   int64 // the file's size where that group starts
@@ -136,7 +137,7 @@ func (w *Writer) write(rows *table.Rows) error {
 	for from, n := 0, rows.Len(); from < n; from += chunkRows {
 		values := w.values[:min(chunkRows, n-from)]
 		for i, column := range w.file.ColumnWriters() {
-			convert(values, &rows.Columns[i], from, i)
+			w.convert(values, &rows.Columns[i], from)
 			if _, err := column.WriteRowValues(values); err != nil {
 				return err
 			}
@@ -151,48 +152,45 @@ func (w *Writer) write(rows *table.Rows) error {
 	return nil
 }
 
-// convert fills values from c, starting at row from.
-func convert(values []parquet.Value, c *table.Column, from, index int) {
-	level := 0
-	if c.Nullable {
-		level = 1
-	}
-	null := parquet.NullValue().Level(0, 0, index)
+// convert fills values from c, starting at row from. They last until the next call.
+func (w *Writer) convert(values []parquet.Value, c *table.Column, from int) {
+	// The zero Value is null, and a column's writer reads no level but that of definition.
 	switch c.Kind {
 	case table.Int:
-		if !c.Nullable { // most values are these, and need no level
-			for i, v := range c.Ints[from : from+len(values)] {
-				values[i] = parquet.Int64Value(v)
-			}
-			return
-		}
 		for i, v := range c.Ints[from : from+len(values)] {
-			if v == table.NullInt {
-				values[i] = null
-			} else {
-				values[i] = parquet.Int64Value(v).Level(0, level, index)
+			if values[i] = parquet.Int64Value(v); c.Nullable {
+				define(&values[i], v != table.NullInt)
 			}
 		}
 	case table.Float:
 		for i, v := range c.Floats[from : from+len(values)] {
-			if c.Nullable && math.IsNaN(v) {
-				values[i] = null
-			} else {
-				values[i] = parquet.DoubleValue(v).Level(0, level, index)
+			if values[i] = parquet.DoubleValue(v); c.Nullable {
+				define(&values[i], !math.IsNaN(v))
 			}
 		}
 	case table.Text:
+		w.text = w.text[:0]
 		for i, v := range c.Texts[from : from+len(values)] {
-			if c.Nullable && v == "" {
-				values[i] = null
-			} else {
-				values[i] = parquet.ByteArrayValue([]byte(v)).Level(0, level, index)
+			w.text = append(w.text, v...)
+			if values[i] = parquet.ByteArrayValue(w.text[len(w.text)-len(v):]); c.Nullable {
+				define(&values[i], v != "")
 			}
 		}
 	case table.Bool:
 		for i, v := range c.Bools[from : from+len(values)] {
-			values[i] = parquet.BooleanValue(v).Level(0, level, index)
+			if values[i] = parquet.BooleanValue(v); c.Nullable {
+				define(&values[i], true)
+			}
 		}
+	}
+}
+
+// define marks a value of a nullable column as present, or else makes it null.
+func define(v *parquet.Value, present bool) {
+	if present {
+		v.SetDefinitionLevel(1)
+	} else {
+		*v = parquet.Value{}
 	}
 }
 

@@ -16,14 +16,11 @@ func (n Count) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	}
 	defer x.release(x.mark())
 	if every, ok := s.Source.(*Every); ok && s.Shared && !s.Nests {
-		rows, t := x.members(every.Realm, every.Types), x.turns.take()
-		t.Made = filled(x.ints.take(len(rows)/x.batch+1), 0)
-		if len(rows) > 0 {
-			x.each(rows, n, t, true)
-		}
 		total := 0
-		for _, count := range t.Made {
-			total += int(count)
+		if rows := x.members(every.Realm, every.Types); len(rows) > 0 {
+			for _, held := range x.sieve((*admits)(s), rows).held {
+				total += int(held)
+			}
 		}
 		return filled(out, float64(total))
 	}
@@ -41,12 +38,16 @@ func (n Count) Eval(x *Exec, f *Frame, out []float64) []float64 {
 	return out
 }
 
-// do counts a batch of a shared set's candidates into out.Made.
-func (n Count) do(x *Exec, f *Frame, from int, out *Turn) {
-	s, last := n.Set, len(n.Set.Filters)-1
+// admits tests candidates for a shared set, given as a frame's members. Its
+// mask is only good for counting: the lanes are those left by earlier filters.
+type admits Set
+
+func (a *admits) Test(x *Exec, f *Frame, out Mask) {
+	s, last := (*Set)(a), len(a.Filters)-1
 	*f = Frame{N: f.N, self: x.nobodies(f.N), slot: s.Slot, rows: f.self, rowsDense: f.dense}
+	clear(out)
 	if ch := s.narrow(x, chunk{Frame: f}, s.Filters[:last]); ch.Frame != nil {
-		out.Made[from/x.batch] = int32(x.test(s.Filters[last], ch.Frame).count())
+		s.Filters[last].Test(x, ch.Frame, out[:(ch.N+63)>>6])
 	}
 }
 

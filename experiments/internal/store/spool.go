@@ -46,7 +46,7 @@ func (s *Spool) Append(tables []*table.Rows) error { return s.append(tables, fal
 
 func (s *Spool) append(tables []*table.Rows, sync bool) error {
 	var data bytes.Buffer
-	if err := gob.NewEncoder(&data).Encode(tables); err != nil {
+	if err := gob.NewEncoder(&data).Encode(pack(tables)); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(s.path(""), 0o777); err != nil {
@@ -134,16 +134,21 @@ func (s *Spool) Each(visit func([]*table.Rows) error) error {
 	}
 	return s.readRows(s.mark, func(rows io.Reader) error {
 		in := bufio.NewReader(rows) // shared, so that no decoder reads ahead
+		var stretch [][]packed
 		var tables []*table.Rows
 		for {
-			for _, t := range tables {
-				t.Truncate(0) // gob reuses their memory, and leaves alone what it has no values for
+			for _, columns := range stretch { // gob reuses their memory, and leaves alone what it has no values for
+				for i := range columns {
+					p := &columns[i]
+					p.Ints, p.Floats, p.Texts, p.Bools, p.Places = p.Ints[:0], p.Floats[:0], p.Texts[:0], p.Bools[:0], p.Places[:0]
+				}
 			}
-			if err := gob.NewDecoder(in).Decode(&tables); errors.Is(err, io.EOF) {
+			if err := gob.NewDecoder(in).Decode(&stretch); errors.Is(err, io.EOF) {
 				return nil
 			} else if err != nil {
 				return err
 			}
+			tables = unpack(stretch, tables)
 			if err := visit(tables); err != nil {
 				return err
 			}
