@@ -1,6 +1,7 @@
 package alife_test
 
 import (
+	"math"
 	"os"
 	"regexp"
 	"strings"
@@ -72,6 +73,57 @@ func TestAKnockoutIsImmediateAndInherited(t *testing.T) {
 	expect(t, w, map[string]float64{
 		"len(every(moth))": 4, ofMoths("m.wing"): 5 + 5 + 1 + 1, ofMoths("m.leg"): 4, ofMoths("m.count_up"): 1,
 	})
+}
+
+func TestAStrainPassesToTheHostItInfects(t *testing.T) {
+	text := `
+params: {rate: 0}
+types:
+  healthy: {count: 2000}
+  infected: {count: 1, genome: strain}
+genomes:
+  strain: {word: 1, mutation: rate, modules: {virulence: {}}, founders: [{count: 1, words: {virulence: T}}]}
+rules:
+  - for: healthy
+    do: |
+      source = pick(every(infected))
+      copy_genes(source)
+  - for: infected
+    do: |
+      for victim in every(healthy):
+          host = victim.become(infected)
+          host.copy_genes(self)
+`
+	faithful := "len([h for h in every(infected) if h.virulence == 1])"
+	expect(t, ran(t, text, 1), map[string]float64{faithful: 2001})
+	w := advance(t, must(programOf(t, text, alife.Options{Params: numbers(map[string]float64{"rate": 0.25})}).NewWorld(1))(t), 1)
+	statcheck.Proportion(int(must(w.Value(faithful))(t))-1, 2000, 0.75).Require(t, "unmutated copies")
+}
+
+func TestMeasuresOfANeutralTwinSeeTheGenesThatDrift(t *testing.T) {
+	p := programOf(t, `
+types:
+  moth: {count: 100, genome: basic, attributes: {acted: 0}}
+genomes:
+  basic: {mutation: 0.5, modules: {v: {decode: effect, start: 0.1, step: 0.1}}}
+rules:
+  - for: moth
+    do: |
+      child = bud()
+      child.acted = v
+      die()
+measures:
+  own: mean([m.v for m in every(moth)])
+  acted_on: mean([m.acted for m in every(moth)])
+`, alife.Options{Neutral: true})
+	w := must(p.NewWorld(1))(t)
+	for range 20 {
+		row := recorded(t, advance(t, w, 1), "series")
+		own, mean, acted := row.Column("own").Floats[0], row.Column("v_mean").Floats[0], row.Column("acted_on").Floats[0]
+		if math.Abs(own-mean) > 1e-9 || own == 0.1 || math.Abs(acted-0.1) > 1e-9 {
+			t.Fatalf("at tick %d the measure is %v, v_mean is %v, and rules read %v", w.Tick(), own, mean, acted)
+		}
+	}
 }
 
 func TestAVectorModuleHasAGeneForEachNumber(t *testing.T) {

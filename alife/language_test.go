@@ -262,6 +262,21 @@ rules:
 	expect(t, w, map[string]float64{"len(every(bug))": 100, "sum([c.met for c in every(bug)])": 50, "sum([c.mana for c in every(bug)])": 200})
 }
 
+func TestWorkAfterLeavingTheRuleIsRefused(t *testing.T) {
+	for body, refused := range map[string]bool{
+		"die()\n      n = 1": true, "new = become(b)\n      new.n = 1": true,
+		"die()\n      return": false, "if n: die()\n      n = 1": false, "pick(every(a)).die()\n      n = 1": false,
+	} {
+		model, err := parse("attributes: {n: 0}\ntypes: {a: {count: 1}, b: {}}\nrules:\n  - for: a\n    do: |\n      " + body)
+		if err == nil {
+			_, err = model.Compile(alife.Options{})
+		}
+		if (err != nil) != refused || refused && !strings.Contains(err.Error(), "would never run") {
+			t.Errorf("%q: %v", body, err)
+		}
+	}
+}
+
 func TestFixedFountainsAndSinksAreInTheFlows(t *testing.T) {
 	p := programOf(t, `
 world: {mana: open}

@@ -64,7 +64,7 @@ var grammar = map[string][]string{
 	},
 	"Act": { // a verb that gives whether it worked
 		"best.wander()", "{Who}wander()", "{Who}move_to({C})", "exact|{Who}move({N}, {N})", "exact|{Who}move({V})", "exact me|move(normal(), 0.7)", "links me|unlink(friend, tie)", "exact|{Who}move_to({E})", "exact|{Who}move_to({N}, {N})",
-		"exact|{Who}move_toward({E}, {P})", "exact|{Who}move_away({E}, {P})", "sex|{Who}conceive({E})", "sex|{Who}miscarry()", "genes|{Who}knockout(speed)",
+		"exact|{Who}move_toward({E}, {P})", "exact|{Who}move_away({E}, {P})", "sex|{Who}conceive({E})", "sex|{Who}miscarry()", "genes|{Who}knockout(speed)", "genes|{Who}copy_genes({E})",
 		"influences|{Who}gain(sick)", "influences|{Who}lose(sick)", "influences|{Who}gain(armed)", "links|{Who}link({E}, tie)", "links|{Who}unlink({E}, tie)",
 		"containers contest|{Who}take({E}, 0.5, 0)", "containers contest|{Who}put({E}, {E})", "containers|{Who}put({E}, {C})",
 		"messages births|(chance(0.5) and send({E}, poke, {N}))", "messages births|(chance(0.3) and send({C}, poke, {N}))", "messages births|(chance(0.2) and send(world, poke))",

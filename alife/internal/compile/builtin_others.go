@@ -42,6 +42,11 @@ func become(c *call) value {
 	return c.act(a)
 }
 
+func copyGenes(c *call) value {
+	c.entity()
+	return c.act(action{verb: kernel.CopyGenes{}, target: c.target(0, state.Entities), gives: kernel.Success, contest: kernel.ForBoth})
+}
+
 func knockout(c *call) value {
 	c.entity()
 	name, verb := c.word(0), &kernel.Knockout{}

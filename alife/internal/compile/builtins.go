@@ -123,9 +123,10 @@ func listBuiltins() []builtin {
 		{ofMoving, "move_away(target, step=1)", "Moves this far away from it, veering round obstacles; False if cornered", steer(kernel.Away)},
 
 		{ofOthers, "spawn(type, amount=0)", "Makes an entity with no parents, paying it this much mana; gives it. The world makes it like a founder", spawn},
-		{ofOthers, "become(type, cause=)", "Changes type, keeping id, mana, bonds and lineage. It leaves the rule; the result refers to its new self", become},
+		{ofOthers, "become(type, cause=)", "Changes type, keeping id, mana, bonds and lineage. A member that does so leaves the rule; called on another, it gives the new self", become},
 		{ofOthers, "gain(influence)", "Joins it, if its prerequisites hold; gives whether that changed anything", func(c *call) value { return c.change(gained) }},
 		{ofOthers, "lose(influence)", "Leaves it; gives whether that changed anything", func(c *call) value { return c.change(lost) }},
+		{ofOthers, "copy_genes(donor)", "Replaces its genotype with the donor's, mutated as in budding, if they have one genome", copyGenes},
 		{ofOthers, "knockout(module)", "Silences, heritably, every gene that feeds the module", knockout},
 		{ofOthers, "link(other, kind)", "Makes a named link to another, which lasts until either is gone", link(false)},
 		{ofOthers, "unlink(other, kind)", "Removes such a link", link(true)},

@@ -41,6 +41,10 @@ func (c *compiler) compileObservers() {
 		c.attempt(func() {
 			p = kernel.Probe{Value: convert(s, s.formula(what, code, s.self, nil)).stored(), At: start(code)}
 		})
+		if c.opts.Profile {
+			p.Value = &kernel.TimedNum{Num: p.Value, Timer: len(c.plan.Timers)}
+			c.plan.Timers = append(c.plan.Timers, kernel.Timer{Rule: "measures and stop", At: p.At})
+		}
 		return p
 	}
 	for _, m := range c.model.Measures {

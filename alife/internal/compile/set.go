@@ -293,7 +293,8 @@ func (s *scope) lowest(v *setValue, score func(s *scope, item value) value) valu
 func (s *scope) things(v value, purpose string) *setValue {
 	things := s.asSet(v)
 	if things.mapped || things.realm == state.Globe {
-		refuse(v.at, purpose+" needs a set of the entities or cells themselves, as in [o for o in … if …]")
+		refuse(v.at, purpose+" needs a set of the entities or cells themselves, filtered from every, near, around or the like, "+
+			"as in [o for o in near(…) if …]; in place of a written list, filter for its items, as in [c for c in around(ground, 1) if c == spot]")
 	}
 	return things
 }

@@ -56,11 +56,34 @@ func exits(stmt syntax.Stmt) bool {
 
 func (s *scope) statements(stmts []syntax.Stmt) {
 	for i, stmt := range stmts {
+		if i > 0 {
+			s.mustBeReached(stmts[i-1], stmt)
+		}
 		s.timed(s.pos(stmt), func(s *scope) { s.statement(stmt) })
 		if rest := stmts[i+1:]; exits(stmt) && len(rest) > 0 {
 			s.when(s.haltBelow(continuing), s.pos(stmt), func(s *scope) { s.statements(rest) })
 			return
 		}
+	}
+}
+
+// mustBeReached refuses work straight after a statement that takes the member out of the rule.
+func (s *scope) mustBeReached(before, stmt syntax.Stmt) {
+	var call *syntax.CallExpr
+	switch before := before.(type) {
+	case *syntax.ExprStmt:
+		call, _ = before.X.(*syntax.CallExpr)
+	case *syntax.AssignStmt:
+		call, _ = before.RHS.(*syntax.CallExpr)
+	}
+	_, returns := stmt.(*syntax.ReturnStmt)
+	if _, branches := stmt.(*syntax.BranchStmt); call == nil || returns || branches || !s.self.isMember() {
+		return
+	}
+	name := spell(call.Fn)
+	remedy, leaves := map[string]string{"die": "", "become": ", or into a rule for the new type with `event: changed`"}[name]
+	if leaves && s.functions[name] == nil {
+		refuse(s.pos(stmt), fmt.Sprintf("this would never run, because %s takes the member out of the rule; move it before the %[1]s%s", name, remedy))
 	}
 }
 

@@ -68,7 +68,8 @@ type run struct {
 	depth         int
 	loops, rounds int // loops under way, and their rounds so far
 
-	notices []notice
+	notices  []notice
+	unmasked [][]float64 // by column, for unmask
 
 	indexing sync.Mutex
 	indexes  []*index

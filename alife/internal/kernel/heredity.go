@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"slices"
+
 	"github.com/picoworld/picoworld/alife/internal/lineage"
 	"github.com/picoworld/picoworld/alife/internal/state"
 	"github.com/picoworld/picoworld/genome"
@@ -90,6 +92,31 @@ func (h *Heredity) express(columns [][]float64, row int32, phenotype []float64) 
 	}
 }
 
+// unmask makes the modules hold what each entity's own genes express, which in
+// a neutral control is not what it acts by, until the result is called.
+func (x *Exec) unmask() (restore func()) {
+	w := x.World
+	table := &w.Tables[state.Entities]
+	acted, own := table.Nums, make([]bool, len(table.Nums))
+	table.Nums = slices.Clone(acted)
+	if x.unmasked == nil {
+		x.unmasked = make([][]float64, len(acted))
+	}
+	for t, herd := range w.Herds {
+		h := x.Plan.Kinds[t].Heredity
+		for i := 0; h != nil && i < len(h.Columns); i++ {
+			if column := h.Columns[i]; column != state.Absent && !own[column] {
+				x.unmasked[column] = append(x.unmasked[column][:0], acted[column]...)
+				table.Nums[column], own[column] = x.unmasked[column], true
+			}
+		}
+		for row := herd.Start; h != nil && row < herd.Start+herd.Size; row++ {
+			h.express(table.Nums, row, w.Genotype[state.Own][row].Phenotype())
+		}
+	}
+	return func() { table.Nums = acted }
+}
+
 // Express is the state change of a genotype that has conditional genes: it
 // expresses the member's modules afresh.
 type Express struct{ *Heredity }
@@ -122,6 +149,20 @@ func (k *Knockout) Apply(x *Exec, t *Turn) {
 			}
 		}
 		if t.Done[i] == 1 {
+			h.express(x.World.Tables[state.Entities].Nums, row, x.acting()[row].Phenotype())
+		}
+	}
+}
+
+// CopyGenes gives the actor the genotype that a bud of the target would have.
+type CopyGenes struct{}
+
+func (CopyGenes) Apply(x *Exec, t *Turn) {
+	for i, key := range t.Draws(x, forChild) {
+		row, donor := t.Actors[i], t.Targets[i]
+		h := x.heredity(row)
+		if t.Done[i] = bit(h != nil && h == x.heredity(donor)); t.Done[i] == 1 {
+			x.World.Genotype[state.Own][row] = x.offspring(donor, -1, key)
 			h.express(x.World.Tables[state.Entities].Nums, row, x.acting()[row].Phenotype())
 		}
 	}

@@ -1,8 +1,6 @@
 package kernel
 
 import (
-	"time"
-
 	"github.com/picoworld/picoworld/alife/internal/state"
 	"github.com/picoworld/picoworld/internal/source"
 )
@@ -233,25 +231,3 @@ func (s *Write) do(x *Exec, f *Frame, from int, out *Turn) {
 type Refuse string
 
 func (r Refuse) Run(x *Exec, sel []int32) { x.fail(sel[0], string(r)) }
-
-// Timer names a statement whose time is measured.
-type Timer struct {
-	Rule string
-	At   source.Pos
-}
-
-// Timed adds the time that a step takes, less that of timed steps inside it,
-// to one of Exec.Spent.
-type Timed struct {
-	Step
-	Timer int
-}
-
-func (t *Timed) Run(x *Exec, sel []int32) {
-	outer, start := x.timed, time.Now()
-	x.timed = 0
-	t.Step.Run(x, sel)
-	took := time.Since(start)
-	x.Spent[t.Timer] += took - x.timed
-	x.timed = outer + took
-}

@@ -61,8 +61,12 @@ func (x *Exec) Apply(change StateChange) (err error) {
 	return x.World.Audit()
 }
 
-// Observe evaluates expressions for the world, into values.
+// Observe evaluates measures or stop conditions, into values. In a neutral
+// control they see the traits that drift, as the tables do.
 func (x *Exec) Observe(probes []Probe, values []float64) error {
+	if x.Plan.Neutral && len(probes) > 0 {
+		defer x.unmask()()
+	}
 	return x.ObserveRow(probes, state.Globe, 0, values)
 }
 

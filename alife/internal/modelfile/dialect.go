@@ -65,11 +65,11 @@ func checkTokens(tokens []token, block bool) error {
 		startsLine, tight := before.kind == lineEnd, next.kind != lineEnd && t.end == next.start
 		switch {
 		case t.is("is") && next.is("not"):
-			return t.at.Errorf("is not is not part of the language; write != (x != None), or x not in community")
+			return t.at.Errorf("`is not` is not part of the language; write != (x != None), or x not in community")
 		case t.is("from") && startsLine && next.kind == word:
 			return t.at.Errorf("import is not part of the language; %s", foreign["import"])
 		case foreign[t.text] != "":
-			return t.at.Errorf("%s is not part of the language; %s", t.text, foreign[t.text])
+			return t.at.Errorf("`%s` is not part of the language; %s", t.text, foreign[t.text])
 		case block && startsLine && (t.is("else") && next.is("if") || t.is("elseif", "elsif") && next.kind != symbol):
 			return t.at.Errorf("write elif")
 		case t.kind == word && tight && next.kind == quotation && !slices.Contains(keywords, t.text):
