@@ -262,6 +262,21 @@ rules:
 	expect(t, w, map[string]float64{"len(every(bug))": 100, "sum([c.met for c in every(bug)])": 50, "sum([c.mana for c in every(bug)])": 200})
 }
 
+func TestAFounderThatDiesAsItIsCreatedStopsAtOnce(t *testing.T) {
+	w := ran(t, `
+world: {attributes: {ran: 0}}
+types:
+  bug: {count: 10}
+rules:
+  - for: bug
+    event: created
+    do: |
+      if index < 3: die()
+      world.ran += 1
+`, 0)
+	expect(t, w, map[string]float64{"ran": 7, "len(every(bug))": 7})
+}
+
 func TestWorkAfterLeavingTheRuleIsRefused(t *testing.T) {
 	for body, refused := range map[string]bool{
 		"die()\n      n = 1": true, "new = become(b)\n      new.n = 1": true,

@@ -71,7 +71,7 @@ var grammar = map[string][]string{
 	},
 	"Do": { // a statement
 		"total += 1", "total = {N} % 9", "best = {E}", "{Act}", "{Act}", "{Act}", "{Mana}", "{Mana}", "births|if {Room}: {Birth}", "births|if {Room}: {Birth}",
-		"me|a = {N} % 9", "me|b += {N}", "{e}.a = {N} % 9", "{e}.b -= {N}", "{e}.b *= 0.5", "{e}.flag = {B}", "{e}.word = 'red' if {B} else 'blue'", "{e}.friend = {E}",
+		"me|if chance(0.1): die()", "me|a = {N} % 9", "me|b += {N}", "{e}.a = {N} % 9", "{e}.b -= {N}", "{e}.b *= 0.5", "{e}.flag = {B}", "{e}.word = 'red' if {B} else 'blue'", "{e}.friend = {E}",
 		"{e}.home = {C}", "{e}.kind = {T}", "{e}.v = {V} % 5", "{e}.v[{I}] += {P}", "{e}.v[{I}] = {P}", "{e}.spare = {N} if {B} else None", "{c}.heat = {N} % 9", "{C}.heat += {P}",
 		"local|_n = {N}", "local|_n += {N}", "local|_e = {E}", "local|_v = {V}", "local|_v[{I}] = {N}", "local|_s = {S-act}",
 		"blocked|{c}.blocked = {c0}.x > 1 and {B}", "typevalues|ant.b = {N}", "typevalues|thing.b = {P}", "influences|sick.cases += {P}", "ambient|world.damp = {P}", "sectors|north.warmth += {P}",

@@ -69,7 +69,7 @@ func (x *Exec) losses() int32 {
 	switch {
 	case x.realm != state.Entities || len(x.World.Fallen) == 0:
 		return 0
-	case x.depth > 1: // its members may be newborn, who are in no herd
+	case x.depth > 1 || x.World.Tick == 0: // its members may be newborn or founders, who are in no herd yet
 		return int32(len(x.World.Fallen))
 	}
 	return x.fallen(x.herds)
