@@ -77,7 +77,7 @@ func (s *Study) fewest(groups []group) int {
 // pooledTraits warns if any of columns is a mean over several types.
 func (s *Study) pooledTraits(columns []string) string {
 	for _, module := range s.traitNames() {
-		if !slices.Contains(columns, module+"_mean") {
+		if !slices.Contains(columns, module+"_mean") && !slices.Contains(columns, finalPrefix+module+"_mean") {
 			continue
 		}
 		bearers := only(s.bearers(), func(name string) bool { return slices.Contains(s.program().Genome(name).Modules(), module) })

@@ -119,17 +119,18 @@ func (f *Figure) Files() []File {
 // timeAxis ends where the longest run does.
 var timeAxis = chart.Axis{Label: "tick", Tight: true}
 
-// describeColumn returns a panel's title and its axis for a series column.
+// describeColumn returns a panel's title and its axis for a series column or an outcome.
 func (s *Study) describeColumn(name string) (title string, axis chart.Axis) {
+	column, final := s.final(name)
 	switch {
-	case slices.Contains(s.heads, name):
-		return name, chart.Axis{Label: "head count", Zero: true}
-	case slices.Contains(s.traitMeans(), name):
-		return strings.TrimSuffix(name, "_mean"), chart.Axis{Label: "population mean"}
-	case strings.HasPrefix(name, "ledger_"):
+	case slices.Contains(s.heads, column):
+		return name, chart.Axis{Label: when(final, "final ") + "head count", Zero: true}
+	case slices.Contains(s.traitMeans(), column):
+		return strings.TrimSuffix(name, "_mean"), chart.Axis{Label: when(final, "final ") + "population mean"}
+	case strings.HasPrefix(column, "ledger_"):
 		return name, chart.Axis{Label: "millionths"}
 	}
-	return name, chart.Axis{Label: "value"}
+	return name, chart.Axis{Label: name}
 }
 
 // linesLegend names the groups' solid lines, and their controls' dashed ones.

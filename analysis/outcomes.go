@@ -22,6 +22,9 @@ type ledger struct {
 
 const millionths = 1e6
 
+// finalPrefix before a series column names its last row as an outcome.
+const finalPrefix = "final_"
+
 func (l *ledger) check(st stretch, ticks []int64, run int, opens bool) {
 	entities, ground := st.Columns[l.Entities].Ints, st.Columns[l.Ground].Ints
 	in, out := st.Columns[l.In].Ints, st.Columns[l.Out].Ints
@@ -94,7 +97,7 @@ func (s *Study) readSeries() error {
 	s.values, s.extinct = map[string][]float64{}, map[string][]float64{}
 	s.ledgers = each(books.Find(schema), func(b books.Book) *ledger { return &ledger{Book: b} })
 	for _, name := range s.columns {
-		s.values["final_"+name] = nans(len(s.runs))
+		s.values[finalPrefix+name] = nans(len(s.runs))
 	}
 	for _, name := range slices.Concat(s.columns, s.candidates()) {
 		s.values[name] = nans(len(s.runs))
@@ -180,7 +183,7 @@ func (p *seriesPass) finish() {
 	}
 	if r := &p.runs[p.place]; !r.failed() {
 		for c, name := range p.columns {
-			p.values["final_"+name][p.place] = p.lasts[c]
+			p.values[finalPrefix+name][p.place] = p.lasts[c]
 			p.values[name][p.place] = p.sums[c] / float64(p.counts[c])
 		}
 		var lasting, gone bool

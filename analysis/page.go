@@ -168,7 +168,7 @@ func (s *Study) findingsBlocks() (lead, details []block, err error) {
 	if len(s.runs) == 0 {
 		return nil, nil, nil
 	}
-	outcome := "An outcome is a run's mean over " + s.windowPhrase() + " of its ticks."
+	outcome := "An outcome is a run's " + s.outcomePhrase(s.Outcomes()) + "."
 	switch {
 	case s.screens():
 		d, err := s.sensitivityDisplay(12)

@@ -50,7 +50,7 @@ func (s *Study) response(req Request) (*Figure, error) {
 	usable := len(s.independent(indexes(len(s.runs))))
 	f := &Figure{
 		Title: "Outcomes against " + list(each(factors, func(f *factor) string { return f.name })),
-		Caption: sentences("Each small dot is one run's mean over "+s.windowPhrase()+" of its ticks.",
+		Caption: sentences("Each small dot is one run's "+s.outcomePhrase(columns)+".",
 			when(usable > dots*len(s.arms()), "At most "+plural(dots, "run")+", evenly spaced, have a dot."),
 			"Lines join means across runs, with 95% bootstrap intervals.", fewRuns(s.fewest(s.levelsFor(factors[0]).groups)), s.pooledTraits(columns),
 			when(usable < len(s.runs), "Only the "+plural(usable, "run")+" that share no parameter values are used."),
@@ -168,7 +168,7 @@ func (s *Study) heatmap(req Request) (*Figure, error) {
 	scale := &chart.ColourBar{Label: columns[0], Min: spread.Min, Max: spread.Max, Ramp: chart.Viridis}
 	f := &Figure{
 		Title: columns[0] + " over " + across.title + " and " + up.title,
-		Caption: sentences("Each cell is the mean across runs of the mean over "+s.windowPhrase()+" of their ticks.",
+		Caption: sentences("Each cell is the mean across runs of each run's "+s.outcomePhrase(columns)+".",
 			when(len(s.factors) > 2, "The other varied parameters are pooled."),
 			when(len(across.groups) < len(factors[0].levels) || len(up.groups) < len(factors[1].levels), "A range of values is labelled with its middle."),
 			when(spread.N < len(cells), "Grey cells have no value."), s.Caveats()),

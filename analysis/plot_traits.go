@@ -221,7 +221,7 @@ func (s *Study) traitsOverTime(req Request) (*Figure, error) {
 			panel := chart.Panel{Title: when(row == 0, headings[col]), Y: chart.Axis{Tight: true, Label: when(col == 0, rec.traits.label(t))}}
 			panel.X = chart.Axis{Label: "tick", Min: float64(s.firstTick()), Max: float64(s.runs[place].lastTick)}
 			if len(places) == 1 {
-				panel.Title, panel.Y.Label = rec.traits.label(t), "value"
+				panel.Title, panel.Y.Label = rec.traits.label(t), t.module
 			} else if row < len(rec.traits)-1 {
 				panel.X.Label, panel.X.Quiet = "", true
 			}

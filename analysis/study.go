@@ -264,3 +264,20 @@ func (s *Study) windowPhrase() string {
 	}
 	return "the last " + number(100*s.window) + "%"
 }
+
+// final returns the series column of an outcome, and whether the outcome is its last row.
+func (s *Study) final(outcome string) (column string, is bool) {
+	if slices.Contains(s.columns, outcome) {
+		return outcome, false
+	}
+	return strings.CutPrefix(outcome, finalPrefix)
+}
+
+// outcomePhrase completes "a run's" with what the outcomes are.
+func (s *Study) outcomePhrase(outcomes []string) string {
+	finals := only(outcomes, func(name string) bool { _, is := s.final(name); return is })
+	if s.window == 0 || len(finals) > 0 && len(finals) == len(outcomes) {
+		return "value at its last tick"
+	}
+	return "mean over " + s.windowPhrase() + " of its ticks" + when(len(finals) > 0, ", or for "+list(finals)+" its last value")
+}
