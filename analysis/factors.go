@@ -89,7 +89,8 @@ func (s *Study) addFactors(rows *table.Rows, place int) *table.Rows {
 
 // grouping divides the runs by parameter point, or by one factor.
 type grouping struct {
-	title   string // the names of the factors
+	title   string  // the names of the factors
+	factor  *factor // if there is just one
 	groups  []group
 	of      []int // each run's group
 	ordered bool
@@ -100,6 +101,11 @@ type group struct {
 	label  string
 	x      float64 // the factor's value, or the middle of its range
 	places []int   // failed runs and neutral twins too
+}
+
+// omitted says so if a figure has room for only some of the groups.
+func (g *grouping) omitted(shown int) string {
+	return when(shown < len(g.groups), "These are "+number(float64(shown))+" of the "+plural(len(g.groups), "group")+" by "+g.title+", evenly spaced.")
 }
 
 // heading names a group where its title is not shown beside it.
@@ -164,7 +170,7 @@ func (s *Study) byFactor(f *factor, limit int) *grouping {
 	if !f.numeric() || n < limit {
 		limit = n
 	}
-	g := &grouping{title: f.name, of: make([]int, len(s.runs)), ordered: f.numeric(), mixed: len(s.factors) > 1 || limit < n}
+	g := &grouping{title: f.name, factor: f, of: make([]int, len(s.runs)), ordered: f.numeric(), mixed: len(s.factors) > 1 || limit < n}
 	highs := make([]float64, limit)
 	for i := range limit {
 		low, high := f.levels[i*n/limit], f.levels[(i+1)*n/limit-1]
@@ -184,8 +190,11 @@ func (s *Study) byFactor(f *factor, limit int) *grouping {
 	return g
 }
 
-// mostLines is how many colours a reader can tell apart.
-const mostLines = 8
+// A reader can tell mostLines colours apart, or mostShades that run in order.
+const (
+	mostLines  = 8
+	mostShades = 12
+)
 
 // treatments returns the groups that a figure tells apart: by the named
 // factor, else by point if there are few, else by the factor that matters most.
@@ -204,10 +213,10 @@ func (s *Study) treatments(by string) (*grouping, error) {
 	default:
 		f = s.strongestFactors(s.Outcomes())[0]
 	}
-	if len(f.levels) > mostLines {
+	if len(f.levels) > mostShades {
 		return s.byFactor(f, 5), nil
 	}
-	return s.byFactor(f, mostLines), nil
+	return s.byFactor(f, mostShades), nil
 }
 
 // members returns those of places that count for the treatment or for its control.
@@ -250,18 +259,32 @@ func (s *Study) examples(req Request, limit int) (places []int, headings []strin
 			places = append(places, spaced(s.members(gr.places, false), 1)...)
 		}
 	}
-	return places, each(places, func(p int) string {
-		shared := slices.ContainsFunc(places, func(other int) bool { return other != p && g.of[other] == g.of[p] })
-		switch name := "run " + strconv.Itoa(s.runs[p].number); {
-		case s.runs[p].control:
-			return name + ", neutral"
-		case g.title == "" || shared:
-			return name
-		case g.mixed:
-			return g.heading(g.of[p]) + ", " + name
+	// A heading has room for two values. The one that tells the panels apart comes first.
+	named := s.factors
+	if g.factor != nil {
+		if named = distinct(append([]*factor{g.factor}, s.factors...)); len(named) > 2 {
+			named = named[:1]
 		}
-		return g.heading(g.of[p])
+	}
+	return places, each(places, func(p int) string {
+		r, values := s.runs[p], s.settings(named, p)
+		shared := slices.ContainsFunc(places, func(other int) bool { return other != p && s.settings(named, other) == values })
+		if values != "" && !shared && !r.control && len(named) == len(s.factors) {
+			return values
+		}
+		return when(values != "", values+", ") + "run " + strconv.Itoa(r.number) + when(r.control, ", neutral")
 	}), err
+}
+
+// settings spells a run's own values of some factors.
+func (s *Study) settings(factors []*factor, place int) string {
+	return strings.Join(each(factors, func(f *factor) string {
+		digits := 6
+		if f.from < f.to { // sampled, so no digit was chosen
+			digits = 3
+		}
+		return f.name + " = " + f.label(f.values[place], digits)
+	}), ", ")
 }
 
 // runList names runs in a caption.

@@ -1,10 +1,13 @@
 package analysis_test
 
 import (
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/picoworld/picoworld/analysis"
+	"github.com/picoworld/picoworld/experiments/results"
 )
 
 // drawnText returns the text in a figure.
@@ -46,4 +49,59 @@ func TestAnAxisNamesItsMeasure(t *testing.T) {
 	if strings.Count(text, "grass") != 2 || strings.Contains(text, "value") {
 		t.Errorf("want grass as the title and on the axis, in:\n%s", text)
 	}
+}
+
+// ladder is a sweep of n costs, in which the measure is always the cost.
+func ladder(n int) fixture {
+	f := sweep()
+	f.points, f.replicates = nil, 1
+	for i := range n {
+		f.points = append(f.points, []float64{float64(i)})
+	}
+	f.value = func(r fixtureRun, _ int) float64 { return r.x[0] }
+	return f
+}
+
+var grassByCost = analysis.Request{Kind: "series", Y: []string{"grass"}, By: "cost"}
+
+func TestADozenValuesHaveALineEach(t *testing.T) {
+	lines := slices.Compact(must(ladder(12).open(t).Plot(grassByCost))(t).Data.Column("treatment").Texts)
+	if len(lines) != 12 || lines[3] != "cost = 3" {
+		t.Errorf("the lines are %q", lines)
+	}
+}
+
+func TestARunThatStopsDoesNotMoveItsLine(t *testing.T) {
+	f := ladder(15)
+	f.ending = func(r fixtureRun) (string, int) { return results.Stopped, 2 + r.point }
+	data := must(f.open(t).Plot(grassByCost))(t).Data
+	data.Truncate(6)
+	wantInts(t, data, "tick", 0, 1, 2, 3, 4, 0)
+	wantFloats(t, data, "mean", 1e-12, 1, 1, 1, 1, 1, 4)
+}
+
+func TestAPooledLineBreaksWhereARunLosesItsValue(t *testing.T) {
+	strokes := func(f fixture) int {
+		return strings.Count(string(must(must(f.open(t).Plot(grassByCost))(t).SVG())(t)), "M")
+	}
+	f := ladder(15)
+	f.value = func(r fixtureRun, tick int) float64 {
+		if r.point == 7 && tick > 10 {
+			return math.NaN()
+		}
+		return r.x[0]
+	}
+	if whole, broken := strokes(ladder(15)), strokes(f); broken != whole+1 {
+		t.Errorf("the figure has %d strokes, want one more than %d", broken, whole)
+	}
+}
+
+func TestASingleRunIsTitledWithItsOwnValues(t *testing.T) {
+	phase := func(f fixture, runs ...int) string {
+		return drawnText(t, must(f.open(t).Plot(analysis.Request{Kind: "phase", By: "cost", Runs: runs}))(t))
+	}
+	text := phase(ladder(15), 4)
+	wantText(t, text, "cost = 4")
+	wantNoText(t, text, " to ")
+	wantText(t, phase(crossed(), 6, 7), "cost = 0, size = 1, run 6", "cost = 0, size = 1, run 7")
 }

@@ -31,7 +31,7 @@ func (s *Study) lateDistribution(req Request) (*Figure, error) {
 		Title: title,
 		Caption: sentences("Each "+when(alone, "panel")+when(!alone, "line")+" is one run's distribution over "+s.windowPhrase()+" of its ticks.",
 			when(len(places) < len(s.runs)-s.tally(indexes(len(s.runs))).failed, "A panel shows at most "+plural(sampleRuns, "run")+"."),
-			when(!alone, "Lines that agree show a repeatable result."), rec.evenNote(), rec.limit(max(mostTraits, len(req.Y))), s.Caveats()),
+			when(!alone, "Lines that agree show a repeatable result."), g.omitted(len(shown)), rec.evenNote(), rec.limit(max(mostTraits, len(req.Y))), s.Caveats()),
 		Data: newSheet(texts("treatment"), ints("run"), bools("control"), texts("type", "module"), floats("low", "high", "percent")),
 	}
 	if s.manifest.Experiment.Neutral {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/picoworld/picoworld/analysis/internal/chart"
 	"github.com/picoworld/picoworld/analysis/stats"
+	"github.com/picoworld/picoworld/experiments/results"
 )
 
 // mostTicks is about as many points as a line across a figure can show.
@@ -58,6 +59,24 @@ func means(moments []stats.Moments) []float64 {
 	return each(moments, func(m stats.Moments) float64 { return m.Mean() })
 }
 
+// meanLine joins the means of a trace. If the runs are of several points, it
+// breaks wherever their number changes: a step there is no change in any world.
+func meanLine(ticks []float64, moments []stats.Moments, mixed bool, colour chart.Colour) chart.Line {
+	line := chart.Line{Colour: colour, Width: 1.1}
+	for t, m := range moments {
+		if mixed && t > 0 && m.N != moments[t-1].N {
+			line.X, line.Y = append(line.X, math.NaN()), append(line.Y, math.NaN())
+		}
+		line.X, line.Y = append(line.X, ticks[t]), append(line.Y, m.Mean())
+	}
+	return line
+}
+
+// poolingNote says how to read a meanLine of several points.
+func (g *grouping) poolingNote() string {
+	return when(g.mixed, "Each line pools several parameter points, and breaks where the number of runs with a value changes.")
+}
+
 // courses returns each group's course, by whether it is the neutral control.
 func (s *Study) courses(g *grouping, columns []string) (map[bool][]course, error) {
 	if err := s.checkSeries(columns); err != nil {
@@ -68,7 +87,7 @@ func (s *Study) courses(g *grouping, columns []string) (map[bool][]course, error
 		all[control] = each(g.groups, func(group) course { return course{} })
 	}
 	shown := s.shown(mostTicks)
-	return all, s.scan("series", append(slices.Clone(columns), "tick"), nil, func(st stretch) error {
+	err := s.scan("series", append(slices.Clone(columns), "tick"), nil, func(st stretch) error {
 		if s.runs[st.place].failed() {
 			return nil
 		}
@@ -84,6 +103,29 @@ func (s *Study) courses(g *grouping, columns []string) (map[bool][]course, error
 		}
 		return nil
 	})
+	for place, r := range s.runs {
+		if r.status == results.Stopped {
+			all[r.control][g.of[place]].hold(r.lastTick, each(columns, func(name string) float64 { return s.values[finalPrefix+name][place] }))
+		}
+	}
+	return all, err
+}
+
+// hold adds a run's last values at each tick after its end. Were it to leave
+// the mean, the mean would move towards the runs that go on.
+func (c course) hold(end int64, last []float64) {
+	for tick, moments := range c {
+		if tick > end {
+			for k, v := range last {
+				moments[k].Add(v)
+			}
+		}
+	}
+}
+
+// holdingNote says what courses does with stopped runs, if it matters.
+func (s *Study) holdingNote(g *grouping) string {
+	return when(s.replicated(g) && s.tally(indexes(len(s.runs))).stopped > 0, "A stopped run stays in its mean at its last value, until all the runs there have ended.")
 }
 
 func (s *Study) checkSeries(columns []string) error {
@@ -123,8 +165,7 @@ func (s *Study) series(req Request) (*Figure, error) {
 		Title: "Change over time",
 		Caption: sentences(
 			when(s.replicated(g), "Lines are means across runs, and bands reach one standard deviation to either side."),
-			when(g.mixed, "Each line pools several parameter points."),
-			when(s.tally(indexes(len(s.runs))).stopped > 0, "A stopped run leaves the mean when it stops."), s.pooledTraits(columns), omitted, s.Caveats()),
+			g.poolingNote(), s.holdingNote(g), s.pooledTraits(columns), omitted, s.Caveats()),
 		Data: newSheet(texts("column", "treatment"), bools("control"), ints("tick", "n"), floats("mean", "sd", "min", "max")),
 	}
 	f.chart.Legend = s.linesLegend(g)
@@ -134,7 +175,7 @@ func (s *Study) series(req Request) (*Figure, error) {
 		for _, control := range s.arms() {
 			for i, c := range courses[control] {
 				ticks, moments, band := c.trace(k)
-				line := chart.Line{X: ticks, Y: means(moments), Colour: g.colour(i), Width: 1.1}
+				line := meanLine(ticks, moments, g.mixed, g.colour(i))
 				if band.Colour = chart.Fade(g.colour(i), 0.18); control {
 					line.Width, line.Dashed = 0.7, true
 					if len(g.groups) == 1 {
@@ -172,17 +213,18 @@ func (s *Study) manaHolders(req Request) (*Figure, error) {
 	if err != nil {
 		return nil, err
 	}
+	shown := spaced(indexes(len(g.groups)), mostShades)
 	f := &Figure{
 		Title: "Where the mana is",
 		Caption: sentences("The two holders are stacked, so the top edge is the world's total. It is level in a closed world.",
-			when(s.replicated(g), "Amounts are means across runs."), s.Caveats()),
+			when(s.replicated(g), "Amounts are means across runs."), s.holdingNote(g), g.omitted(len(shown)), s.Caveats()),
 		Data: newSheet(texts("treatment"), ints("tick", "n"), floats("entities", "ground")),
 	}
 	inEntities, onGround := chart.Category(0), chart.Fade(chart.Category(3), 0.6)
 	f.chart.Legend.Keys = []chart.Key{
 		{Label: "in entities", Colour: inEntities, Shape: chart.Block}, {Label: "on the ground", Colour: onGround, Shape: chart.Block},
 	}
-	for _, i := range spaced(indexes(len(g.groups)), 9) {
+	for _, i := range shown {
 		ticks, entities, _ := courses[false][i].trace(0)
 		_, ground, _ := courses[false][i].trace(1)
 		held, total := make([]float64, len(ticks)), make([]float64, len(ticks))

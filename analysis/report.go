@@ -139,7 +139,7 @@ func (s *Study) planResponses() (plan []exhibit) {
 	} else {
 		for i, f := range s.factors {
 			req := Request{Kind: "response", X: []string{f.name}}
-			if len(s.factors) == 2 && s.manifest.Experiment.Design.Kind == results.Grid && len(s.factors[1-i].levels) <= mostLines {
+			if len(s.factors) == 2 && s.manifest.Experiment.Design.Kind == results.Grid && len(s.factors[1-i].levels) <= mostShades {
 				req.By = s.factors[1-i].name
 			}
 			add(f.name, req)

@@ -147,7 +147,7 @@ func (s *Study) selectionOverTime(req Request) (*Figure, error) {
 		Title: "Selection through offspring",
 		Caption: sentences("The selection differential, in standard deviations of the trait: above zero, those with more of it have had more offspring so far.",
 			"Selection on a correlated trait shows here too, and those who died before a snapshot do not.",
-			when(s.replicated(g), "Lines are means of up to "+plural(sampleRuns, "run")+", and bands reach one standard deviation to either side."), s.Caveats()),
+			when(s.replicated(g), "Lines are means of up to "+plural(sampleRuns, "run")+", and bands reach one standard deviation to either side."), g.poolingNote(), s.Caveats()),
 		Data: newSheet(texts("type", "module", "treatment"), ints("tick", "n"), floats("mean", "sd")),
 	}
 	f.chart.Legend, f.chart.ShareRanges = g.legend(), true
@@ -167,7 +167,7 @@ func (s *Study) selectionOverTime(req Request) (*Figure, error) {
 		for i, c := range courses[t] {
 			ticks, moments, band := c.trace(0)
 			band.Colour = chart.Fade(g.colour(i), 0.15)
-			panel.Add(band, chart.Line{X: ticks, Y: means(moments), Colour: g.colour(i), Width: 1.1})
+			panel.Add(band, meanLine(ticks, moments, g.mixed, g.colour(i)))
 			for k, m := range moments {
 				f.Data.Text(t.kind).Text(t.module).Text(g.heading(i)).Int(int64(ticks[k])).Int(int64(m.N)).Float(m.Mean()).Float(m.SD())
 			}
