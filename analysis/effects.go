@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/analysis/stats"
 	"github.com/picoworld/picoworld/experiments/results"
@@ -15,13 +13,16 @@ import (
 // falseAlarms is the corrected p at or below which an effect is called clear.
 const falseAlarms = 0.05
 
-// effect is what one factor does to one outcome, over all values of the others.
+// effect is what one factor does to one outcome. If that depends on the other
+// factors, the levels and the shape are those of the stratum where it does most.
 type effect struct {
 	factor          *factor
 	column          string
 	share, p, q     float64
 	lowest, highest level
 	shape           string
+	interaction     float64 // the corrected p that the effect is the same in every stratum
+	where           string  // the other factors' values, or "" if the levels pool them
 }
 
 // level is an outcome's mean in one group of a factor's values.
@@ -40,69 +41,44 @@ func (e effect) strength() float64 {
 	return e.share
 }
 
-// independent returns those of places that may be pooled as separate
-// observations of one factor. In a sampled design, runs that share the other
-// factors' values would vouch for one another, so it keeps one replicate of each
-// point, and of a base sample or trajectory only the two ends, which share nothing.
-func (s *Study) independent(places []int) []int {
-	kind, block := s.manifest.Experiment.Design.Kind, 1
-	switch {
-	case len(s.factors) < 2 || kind == results.Grid || kind == results.Listed:
-		return places
-	case kind == results.Saltelli:
-		block = len(s.factors) + 2
-	case kind == results.Morris:
-		block = len(s.factors) + 1
-	}
-	return slices.DeleteFunc(slices.Clone(places), func(p int) bool {
-		step := s.runs[p].point % block
-		return s.runs[p].replicate > 0 || step > 0 && step < block-1
-	})
-}
-
-// levelsFor groups independent runs finely enough to show a curve, with a few runs in each group.
-func (s *Study) levelsFor(f *factor) *grouping {
-	runs := len(s.members(s.independent(indexes(len(s.runs))), false))
-	limit := max(2, min(12, runs/8))
-	if len(f.levels) <= 25 && runs >= 2*len(f.levels) {
-		limit = len(f.levels)
-	}
-	g := s.byFactor(f, limit)
-	for i := range g.groups {
-		g.groups[i].places = s.independent(g.groups[i].places)
-	}
-	return g
-}
-
 func (s *Study) measureEffects(columns []string) []effect {
-	byFactor, _ := inParallel(len(s.factors), func(i int) ([]effect, error) {
-		g := s.levelsFor(s.factors[i])
-		return each(columns, func(column string) effect { return s.measureEffect(s.factors[i], g, column) }), nil
+	layouts := each(s.factors, s.layoutOf)
+	effects, _ := inParallel(len(layouts)*len(columns), func(i int) (effect, error) {
+		t, column := layouts[i/len(columns)], columns[i%len(columns)]
+		strata := s.samples(t, column)
+		e := effect{factor: t.factor, column: column, interaction: strata.Interaction()}
+		e.share, e.p = strata.Test()
+		e.describe(t.means(strata))
+		return e, nil
 	})
-	effects := slices.Concat(byFactor...)
-	for i, q := range stats.FalseDiscovery(each(effects, func(e effect) float64 { return e.p })) {
-		effects[i].q = q
+	q := stats.FalseDiscovery(each(effects, func(e effect) float64 { return e.p }))
+	interactions := stats.FalseDiscovery(each(effects, func(e effect) float64 { return e.interaction }))
+	for i := range effects {
+		e := &effects[i]
+		if e.q, e.interaction = q[i], interactions[i]; e.interaction <= falseAlarms {
+			s.locate(e, layouts[i/len(columns)])
+		}
 	}
 	return effects
 }
 
-func (s *Study) measureEffect(f *factor, g *grouping, column string) effect {
-	none := level{mean: math.NaN()}
-	e := effect{factor: f, column: column, lowest: none, highest: none}
-	var samples [][]float64
-	var levels []level
-	for _, gr := range g.groups {
-		if sample := slices.DeleteFunc(s.outcomesAt(column, s.members(gr.places, false)), math.IsNaN); len(sample) > 0 {
-			samples, levels = append(samples, sample), append(levels, level{gr.label, stat.Mean(sample, nil)})
+// locate describes an effect by the stratum in which its means lie farthest apart.
+func (s *Study) locate(e *effect, t layout) {
+	strata, widest := s.samples(t, e.column), 0.0
+	for i := range strata {
+		here := *e
+		if here.describe(t.means(strata[i : i+1])); here.highest.mean-here.lowest.mean > widest {
+			here.where = s.settings(t.others, slices.Concat(t.strata[i]...)[0])
+			*e, widest = here, here.highest.mean-here.lowest.mean
 		}
 	}
-	e.share, e.p = stats.KruskalWallis(samples)
-	if len(samples) == 2 && !math.IsNaN(e.p) {
-		// The same test, but exact. With three runs a side the approximation would call one chance result in ten clear.
-		e.p = stats.MannWhitney(samples[0], samples[1]).P
-	}
+}
+
+// describe sets the extremes and the shape.
+func (e *effect) describe(levels []level) {
 	if len(levels) == 0 {
-		return e
+		e.lowest, e.highest = level{mean: math.NaN()}, level{mean: math.NaN()}
+		return
 	}
 	byMean := func(a, b level) int { return cmp.Compare(a.mean, b.mean) }
 	e.lowest, e.highest = slices.MinFunc(levels, byMean), slices.MaxFunc(levels, byMean)
@@ -113,7 +89,7 @@ func (s *Study) measureEffect(f *factor, g *grouping, column string) effect {
 	switch {
 	case turn == 0:
 		e.shape = "is constant"
-	case !f.numeric() || dips && peaks:
+	case !e.factor.numeric() || dips && peaks:
 		e.shape = "varies"
 	case dips:
 		e.shape = "falls, then rises"
@@ -124,14 +100,13 @@ func (s *Study) measureEffect(f *factor, g *grouping, column string) effect {
 	default:
 		e.shape = "falls"
 	}
-	return e
 }
 
-// Effects returns a row for each varied parameter and outcome, pooling the
-// other parameters: the share of the outcome's variance in rank that lies
-// between the parameter's values, the Kruskal–Wallis p (for two values, Mann
-// and Whitney's), q corrected for all the tests in the table, and where the
-// mean is lowest and highest.
+// Effects returns a row for each varied parameter and outcome: the share and p
+// of stats.Strata.Test, q corrected for all the tests in the table, and where
+// the mean is lowest and highest. A grid is stratified by the other parameters,
+// and interaction_q tests whether the effect depends on them. If it clearly
+// does, the means are those at the values named in where, at which it is largest.
 func (s *Study) Effects(columns ...string) (*table.Rows, error) {
 	columns, err := s.chooseOutcomes(columns)
 	if err != nil {
@@ -140,10 +115,11 @@ func (s *Study) Effects(columns ...string) (*table.Rows, error) {
 	if len(s.factors) == 0 {
 		return nil, refuse("%s varies no parameter: vary one with `picoworld sweep --vary`", s.folder.Dir)
 	}
-	rows := newSheet(texts("parameter", "column"), floats("share", "p", "q", "lowest"), texts("lowest_at"), floats("highest"), texts("highest_at"))
+	rows := newSheet(texts("parameter", "column"), floats("share", "p", "q", "lowest"), texts("lowest_at"), floats("highest"), texts("highest_at"),
+		floats("interaction_q"), texts("where"))
 	for _, e := range s.measureEffects(columns) {
 		rows.Text(e.factor.name).Text(e.column).Float(e.share).Float(e.p).Float(e.q).
-			Float(e.lowest.mean).Text(e.lowest.label).Float(e.highest.mean).Text(e.highest.label)
+			Float(e.lowest.mean).Text(e.lowest.label).Float(e.highest.mean).Text(e.highest.label).Float(e.interaction).Text(e.where)
 	}
 	return rows, nil
 }

@@ -72,15 +72,14 @@ func (s *Study) headline() []string {
 		return s.mostSensitive(most)
 	}
 	var lines []string
-	tested := false
-	for _, e := range s.byStrength() {
-		tested = tested || !math.IsNaN(e.p)
-		if !e.clear() || len(lines) == most {
-			continue
-		}
+	tested := slices.ContainsFunc(s.effects(), func(e effect) bool { return !math.IsNaN(e.p) })
+	for _, e := range s.clearest(most) {
 		change := "As " + e.factor.name + " rises, " + e.column + " " + e.shape
 		if !e.factor.numeric() {
 			change = e.factor.name + " changes " + e.column
+		}
+		if e.where != "" {
+			change += ", by most where " + e.where
 		}
 		lines = append(lines, fmt.Sprintf("%s: it is highest at %s (%s) and lowest at %s (%s).",
 			change, e.highest.label, number(e.highest.mean), e.lowest.label, number(e.lowest.mean)))
@@ -96,6 +95,19 @@ func (s *Study) headline() []string {
 		return []string{"No outcome differs clearly with " + list(s.factorNames()) + ". More replicates could reveal a small effect."}
 	}
 	return lines
+}
+
+// clearest returns at most n clear effects. Each factor's strongest comes before any factor's second.
+func (s *Study) clearest(n int) []effect {
+	var firsts, others []effect
+	for _, e := range only(s.byStrength(), effect.clear) {
+		if slices.ContainsFunc(firsts, func(first effect) bool { return first.factor == e.factor }) {
+			others = append(others, e)
+		} else {
+			firsts = append(firsts, e)
+		}
+	}
+	return append(firsts, others...)[:min(n, len(firsts)+len(others))]
 }
 
 // mostSensitive names the factors that matter most to each of n outcomes.
@@ -255,7 +267,8 @@ func probability(p float64) string {
 func (s *Study) effectsDisplay(n int) display {
 	d := display{Header: []cell{left("parameter"), left("outcome"), left("as it rises"), {Text: "lowest"}, left("at"), {Text: "highest"}, left("at"), {Text: "share"}, {Text: "q"}}}
 	effects := s.byStrength()
-	for _, e := range effects[:min(n, len(effects))] {
+	effects = effects[:min(n, len(effects))]
+	for _, e := range effects {
 		shape := e.shape
 		if !e.clear() && e.lowest.mean != e.highest.mean {
 			shape = "no clear change"
@@ -265,6 +278,12 @@ func (s *Study) effectsDisplay(n int) display {
 			left(e.factor.name), left(e.column), left(shape), {Text: spell(e.lowest.mean)}, left(e.lowest.label),
 			{Text: spell(e.highest.mean)}, left(e.highest.label), barCell(fmt.Sprintf("%.0f%%", 100*e.share), e.share), {Text: probability(e.q)},
 		})
+	}
+	if slices.ContainsFunc(effects, func(e effect) bool { return e.where != "" }) {
+		d.Header = append(d.Header, left("where"))
+		for i, e := range effects {
+			d.Rows[i] = append(d.Rows[i], left(e.where))
+		}
 	}
 	return d
 }

@@ -177,8 +177,10 @@ func (s *Study) findingsBlocks() (lead, details []block, err error) {
 		}
 		lead = append(lead, tableBlock("", outcome+" These parameters matter most to each. Margins are those of 95% bootstrap intervals.", d, "sensitivity"))
 	case len(s.factors) > 0:
-		lead = append(lead, tableBlock("", outcome+" The share is the part of its variance in rank that lies between the parameter's values. "+
-			"q is the Kruskal–Wallis p (for two values, Mann–Whitney), corrected for all the tests; a change is called clear at q ≤ 0.05.", s.effectsDisplay(12), "effects"))
+		lead = append(lead, tableBlock("", sentences(outcome, "The share is the part of its variance in rank that lies between the parameter's values.",
+			"q is the p of a rank test, corrected for all the tests; a change is called clear at q ≤ 0.05.",
+			when(s.stratified(), "Runs are compared at equal values of the other parameters. If an effect depends on those, its row shows it where it is largest.")),
+			s.effectsDisplay(12), "effects"))
 	}
 	points := s.byPoint()
 	if len(points.groups)*len(s.arms()) > mostRows {

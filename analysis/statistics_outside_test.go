@@ -86,6 +86,11 @@ func TestOutsideStatisticsMatchSciPyAndSALib(t *testing.T) {
 			all := sample(4*n, tied)
 			share, p := stats.KruskalWallis(slices.Collect(slices.Chunk(all, n)))
 			add("Kruskal", all, nil, share, p)
+			_, p = stats.Strata(slices.Collect(slices.Chunk(slices.Collect(slices.Chunk(all, 1)), 4))).Test()
+			add("Friedman", all, nil, p)
+			cells := slices.Collect(slices.Chunk(all, n))
+			cells[0] = cells[0][1:]
+			add("Interaction", all, nil, stats.Strata{cells[:2], cells[2:]}.Interaction())
 			differential, intensity := stats.Selection(x, y)
 			add("Selection", x, y, differential, intensity)
 		}

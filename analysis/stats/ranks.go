@@ -136,29 +136,38 @@ func exactSignedRank(w float64, rank []float64) float64 {
 // of the variance in rank that lies between the groups, from 0 to 1. Both are
 // NaN unless two groups have values and one of them has several.
 func KruskalWallis(groups [][]float64) (share, p float64) {
-	var all []float64
-	var sizes []int
+	var kept [][]float64
+	n := 0.0
 	for _, g := range groups {
 		if g = present(g); len(g) > 0 {
-			all, sizes = append(all, g...), append(sizes, len(g))
+			kept, n = append(kept, g), n+float64(len(g))
 		}
 	}
-	n, k := float64(len(all)), float64(len(sizes))
+	k := float64(len(kept))
 	if k < 2 || n == k {
 		return math.NaN(), math.NaN()
 	}
-	if slices.Min(all) == slices.Max(all) {
+	h := kruskalH(kept)
+	if math.IsNaN(h) {
 		return 0, 1
 	}
-	rank, ties := ranks(all)
-	h := 0.0
-	for _, size := range sizes {
-		d := stat.Mean(rank[:size], nil) - (n+1)/2
-		h += float64(size) * d * d
-		rank = rank[size:]
-	}
-	h *= 12 / (n * (n + 1)) / (1 - ties/(n*n*n-n))
 	return max(0, (h-k+1)/(n-k)), distuv.ChiSquared{K: k - 1}.Survival(h)
+}
+
+// kruskalH returns the statistic of groups that all have values, or NaN if those are all equal.
+func kruskalH(groups [][]float64) float64 {
+	all := slices.Concat(groups...)
+	if slices.Min(all) == slices.Max(all) {
+		return math.NaN()
+	}
+	rank, ties := ranks(all)
+	n, h := float64(len(all)), 0.0
+	for _, g := range groups {
+		d := stat.Mean(rank[:len(g)], nil) - (n+1)/2
+		h += float64(len(g)) * d * d
+		rank = rank[len(g):]
+	}
+	return h * 12 / (n * (n + 1)) / (1 - ties/(n*n*n-n))
 }
 
 // FalseDiscovery corrects p-values for their number (Benjamini and Hochberg,

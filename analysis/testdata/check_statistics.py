@@ -41,6 +41,16 @@ for case in given["Kruskal"]:
     test = stats.kruskal(*groups)
     same(case["Got"], [max(0, (test.statistic - 3) / (groups.size - 4)), test.pvalue], "Kruskal-Wallis")
 
+for case in given["Friedman"]:
+    same(case["Got"], [stats.friedmanchisquare(*np.reshape(case["X"], (-1, 4)).T).pvalue], "Friedman")
+
+for case in given["Interaction"]:  # two by two, with the first value missing
+    y = np.array(case["X"][1:])
+    cell = np.repeat(range(4), len(case["X"]) // 4)[1:]
+    design = np.column_stack([np.ones_like(y), cell // 2, cell % 2, cell == 3])
+    additive, full = (np.linalg.lstsq(design[:, :k], y, rcond=None)[1][0] for k in (3, 4))
+    same(case["Got"], [stats.f.sf((additive - full) / full * (len(y) - 4), 1, len(y) - 4)], "interaction")
+
 for case in given["Corrected"]:
     same(case["Got"], stats.false_discovery_control(case["X"]), "Benjamini-Hochberg")
 

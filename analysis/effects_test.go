@@ -1,0 +1,41 @@
+package analysis_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestAStrongParameterDoesNotHideAWeakOne(t *testing.T) {
+	for name, c := range map[string]struct {
+		slopes [2]float64 // of cost, at each size
+		where  string
+	}{
+		"everywhere":        {[2]float64{10, 10}, ""},
+		"at one size":       {[2]float64{0, 10}, "size = 1"},
+		"in two directions": {[2]float64{-12, 10}, "size = 0"},
+	} {
+		f := crossed()
+		f.value = func(r fixtureRun, _ int) float64 { return 1000*r.x[1] + c.slopes[int(r.x[1])]*r.x[0] + r.noise }
+		s := f.open(t)
+		rows := must(s.Effects("grass"))(t)
+		if q, share, where := rows.Column("q").Floats[0], rows.Column("share").Floats[0], rows.Column("where").Texts[0]; q > 0.01 || share < 0.05 || where != c.where {
+			t.Errorf("%s: q is %v and the share %v where %q, want a clear effect where %q", name, q, share, where, c.where)
+		}
+		var out strings.Builder
+		check(t, s.WriteFindings(&out))
+		wantText(t, out.String(), "As cost rises, grass ", c.where)
+	}
+}
+
+func TestAGridWithoutReplicatesIsStratifiedToo(t *testing.T) {
+	f := crossed()
+	f.points, f.replicates = nil, 1
+	for i := range 24 {
+		f.points = append(f.points, []float64{float64(i / 8), float64(i % 8)})
+	}
+	f.value = func(r fixtureRun, _ int) float64 { return 1000*r.x[1] + r.x[0] }
+	if q := must(f.open(t).Effects("grass"))(t).Column("q").Floats; !(slices.Max(q) < 0.01) {
+		t.Errorf("q is %v, but both parameters matter", q)
+	}
+}
