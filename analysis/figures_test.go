@@ -76,8 +76,8 @@ func TestTheDistributionOfAnAttribute(t *testing.T) {
 	s := open(t, simulate(t, mortals, nil, "individuals"))
 	for _, y := range [][]string{nil, {"load"}} {
 		data := must(s.Plot(analysis.Request{Kind: "distribution", Y: y}))(t).Data
-		wantFloats(t, data, "low", 0, 0.5, 1.5, 2.5)
-		wantFloats(t, data, "percent", 0, 75, 0, 25)
+		wantFloats(t, data, "low", 0, 1, 3)
+		wantFloats(t, data, "percent", 0, 75, 25)
 	}
 }
 

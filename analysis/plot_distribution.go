@@ -27,47 +27,51 @@ func (s *Study) lateDistribution(req Request) (*Figure, error) {
 		return nil, err
 	}
 	alone := len(places) <= len(shown) // one run in each panel
-	f := &Figure{
-		Title: title,
-		Caption: sentences("Each "+when(alone, "panel")+when(!alone, "line")+" is one run's distribution over "+s.windowPhrase()+" of its ticks.",
-			when(len(places) < len(s.runs)-s.tally(indexes(len(s.runs))).failed, "A panel shows at most "+plural(sampleRuns, "run")+"."),
-			when(!alone, "Lines that agree show a repeatable result."), g.omitted(len(shown)), rec.evenNote(), rec.limit(max(mostTraits, len(req.Y))), s.Caveats()),
-		Data: newSheet(texts("treatment"), ints("run"), bools("control"), texts("type", "module"), floats("low", "high", "percent")),
-	}
+	limit := rec.limit(max(mostTraits, len(req.Y)))
+	f := &Figure{Title: title, Data: newSheet(texts("treatment"), ints("run"), bools("control"), texts("type", "module"), floats("low", "high", "percent"))}
 	if s.manifest.Experiment.Neutral {
 		f.chart.Legend.Keys = []chart.Key{{Label: "evolving", Colour: chart.Category(0)}, {Label: "neutral control", Colour: chart.Category(1)}}
 	}
+	var lined, barred bool
 	for row, t := range rec.traits {
-		panels, peak := make([]chart.Panel, len(shown)), 0.0
+		profiles, axis, peak := make([][]profile, len(shown)), chart.Axis{Label: rec.traits.label(t)}, 0.0
 		for _, place := range places {
 			h, r := rec.runs[place][t], s.runs[place]
 			if h == nil {
 				continue
 			}
-			line := chart.Line{Colour: chart.Fade(chart.Category(0), 0.8), Width: 0.8}
-			if r.control {
-				line.Colour = chart.Fade(chart.Category(1), 0.65)
-			}
-			shares := h.heights(h.counts[0])
+			p, shares := profile{control: r.control}, h.heights(h.counts[0])
 			bins, edges := rec.bins(t, h)
-			panel := &panels[slices.Index(shown, g.of[place])]
 			for i, b := range bins {
-				if rim := h.width / 20; alone {
-					panel.Add(chart.Box(edges[i]+rim, 0, edges[i+1]-rim, shares[b], line.Colour))
+				low, high := edges[i], edges[i+1]
+				if h.categories != nil {
+					low, high, axis.Names = h.categories[b], h.categories[b], each(h.categories, categoryName)
 				}
-				line.X, line.Y, peak = append(line.X, (edges[i]+edges[i+1])/2), append(line.Y, shares[b]), max(peak, shares[b])
-				f.Data.Text(g.heading(g.of[place])).Int(int64(r.number)).Bool(s.neutral(r.control)).Text(t.kind).Text(t.module).Float(edges[i]).Float(edges[i+1]).Float(shares[b])
+				p.edges, p.shares, peak = edges, append(p.shares, shares[b]), max(peak, shares[b])
+				f.Data.Text(g.heading(g.of[place])).Int(int64(r.number)).Bool(s.neutral(r.control)).Text(t.kind).Text(t.module).Float(low).Float(high).Float(shares[b])
 			}
-			if !alone {
-				panel.Add(line)
+			col := slices.Index(shown, g.of[place])
+			profiles[col] = append(profiles[col], p)
+		}
+		for col, runs := range profiles {
+			panel := chart.Panel{Title: when(row == 0, g.heading(shown[col])), X: axis}
+			panel.Y = chart.Axis{Label: when(col == 0, "% "+when(axis.Names == nil, "in bin")+when(axis.Names != nil, "of the type")), Max: peak * 1.05, Quiet: col > 0}
+			switch {
+			case len(runs) == 0:
+			case alone || fewBins(runs):
+				barred = true
+				panel.Add(bars(runs)...)
+			default:
+				lined = true
+				panel.Add(each(runs, profile.line)...)
 			}
+			f.chart.Panels = append(f.chart.Panels, panel)
 		}
-		for col := range panels {
-			panels[col].Title, panels[col].X = when(row == 0, g.heading(shown[col])), chart.Axis{Label: rec.traits.label(t)}
-			panels[col].Y = chart.Axis{Label: when(col == 0, "% in bin"), Max: peak * 1.05, Quiet: col > 0}
-		}
-		f.chart.Panels = append(f.chart.Panels, panels...)
 	}
+	f.Caption = sentences("Distributions over "+s.windowPhrase()+" of each run's ticks.", when(alone, "Each panel is one run."),
+		when(lined, "Each line is one run, and lines that agree show a repeatable result."), when(barred && !alone, "Bars are means across runs, and each dot is one run."),
+		when(slices.ContainsFunc(shown, func(i int) bool { return len(s.members(g.groups[i].places, false)) > sampleRuns }), "A panel shows at most "+plural(sampleRuns, "run")+"."),
+		g.omitted(len(shown)), rec.evenNote(), limit, s.Caveats())
 	if len(shown) > 1 {
 		f.chart.Columns, f.chart.Aspect = len(shown), gridAspect(len(shown), len(rec.traits))
 	}
@@ -96,14 +100,16 @@ func (s *Study) attributes() ([]string, error) {
 // extent is the values that one type has in one column of individuals.
 type extent struct {
 	stats.Moments
-	fractional bool
+	valueSet
 }
 
 // bins returns empty histograms that cover the extent. Whole numbers get bins
 // of equally many, since uneven ones would show false peaks.
 func (e *extent) bins() *histograms {
 	h := &histograms{low: e.Min, width: e.Max/traitBins - e.Min/traitBins, exact: traitBins, counts: map[int64]*[traitBins]float64{0: {}}}
-	if !e.fractional || h.width == 0 {
+	if h.categories = e.categories(); h.categories != nil {
+		h.low, h.width, h.exact = -0.5, 1, len(h.categories)
+	} else if !e.fractional || h.width == 0 {
 		h.low, h.width = e.Min-0.5, math.Floor(h.width)+1
 		h.exact = int(min(traitBins-1, e.Max/h.width-e.Min/h.width+1e-9)) + 1
 	}
@@ -146,7 +152,7 @@ func (s *Study) binIndividuals(req Request, places []int) (*traitRecord, error) 
 		}
 		e := extents[t]
 		e.Add(v)
-		e.fractional = e.fractional || v != math.Floor(v)
+		e.add(v)
 	})
 	if err != nil {
 		return nil, err
@@ -167,6 +173,9 @@ func (s *Study) binIndividuals(req Request, places []int) (*traitRecord, error) 
 		if h == nil {
 			h = extents[t].bins()
 			rec.runs[place][t] = h
+		}
+		if h.categories != nil {
+			v = float64(slices.Index(h.categories, v))
 		}
 		h.counts[0][int(max(0, min(float64(h.exact-1), v/h.width-h.low/h.width)))]++
 	})

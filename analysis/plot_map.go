@@ -180,6 +180,7 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 	// A dot is about a cell wide, where that is neither a speck nor a blot.
 	radius := max(0.6, min(3, 150/float64(max(1, min(3, len(places))))/max(width, height)))
 	colour := s.entityColours(&f.chart, l.colouring, entities)
+	severalTypes := l.colouring == "" && len(f.chart.Legend.Keys) > 1
 	grids := each(places, func(p int) raster { return cells[p].flatten(ground) })
 	shade := groundColours(&f.chart, ground, grids, l.entities != "")
 	for i, p := range places {
@@ -205,7 +206,7 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 			}
 		}
 		for _, dots := range snap.dots(colour, radius) {
-			if len(f.chart.Legend.Keys) > 1 && float64(len(dots.X)) > width*height/3 { // a type that carpets the world would hide the rest
+			if severalTypes && float64(len(dots.X)) > width*height/3 { // a type that carpets the world would hide the rest
 				dots.Radius = max(0.6, radius/2)
 			}
 			panel.Add(dots)
@@ -226,6 +227,15 @@ func (s *Study) entityColours(figure *chart.Figure, column string, entities map[
 		figure.Legend = s.typeLegend(drawn, chart.Dot)
 		return func(snap *snapshot, i int) chart.Colour { return s.typeColour(snap.types[i]) }
 	}
+	var set valueSet
+	for _, snap := range entities {
+		set.add(snap.columns[column]...)
+	}
+	if categories := set.categories(); categories != nil {
+		figure.Legend.Title = column
+		colour := categoryKeys(&figure.Legend, "", categories, chart.Dot, chart.Category)
+		return func(snap *snapshot, i int) chart.Colour { return colour(snap.columns[column][i]) }
+	}
 	values := spread(entities, column)
 	scale := &chart.ColourBar{Label: column, Min: values.Min, Max: values.Max, Ramp: func(t float64) chart.Colour {
 		return chart.Viridis(math.Round(t*32) / 32)
@@ -241,25 +251,33 @@ func groundColours(figure *chart.Figure, column string, grids []raster, under bo
 		return nil
 	}
 	all := slices.Concat(each(grids, func(r raster) []float64 { return r.values })...)
-	if under || slices.ContainsFunc(all, func(v float64) bool { return v != 0 && v != 1 }) {
-		scale := &chart.ColourBar{Label: "ground " + column, Ramp: chart.Viridis}
-		if under {
-			scale.Ramp = chart.Sand
-		}
-		if all = only(all, finite); len(all) > 0 {
-			slices.Sort(all)
-			scale.Min, scale.Max = all[0], all[len(all)-1]
-			// A few rich cells would leave all the rest one colour.
-			if usual := all[len(all)*99/100]; scale.Min < usual && usual-scale.Min < (scale.Max-scale.Min)/2 {
-				scale.Max, scale.Capped = usual, true
-			}
-		}
-		figure.Scales = append(figure.Scales, scale)
-		return scale.Colour
+	scale := &chart.ColourBar{Label: "ground " + column, Ramp: chart.Viridis}
+	if under {
+		scale.Ramp = chart.Sand
 	}
-	keys := []chart.Key{{Label: "0", Colour: chart.Pale, Shape: chart.Block}, {Label: "1", Colour: chart.Category(0), Shape: chart.Block}}
-	figure.Legend = chart.Legend{Title: column, Keys: keys}
-	return func(v float64) chart.Colour { return keys[int(v)].Colour }
+	var set valueSet
+	set.add(all...)
+	if categories := set.categories(); categories != nil {
+		colour := func(i int) chart.Colour { return scale.Ramp(float64(i) / float64(max(1, len(categories)-1))) }
+		if under {
+			return categoryKeys(&figure.Legend, scale.Label+" = ", categories, chart.Block, colour)
+		}
+		if slices.Equal(categories, []float64{0, 1}) {
+			colour = func(i int) chart.Colour { return []chart.Colour{chart.Pale, chart.Category(0)}[i] }
+		}
+		figure.Legend.Title = column
+		return categoryKeys(&figure.Legend, "", categories, chart.Block, colour)
+	}
+	if all = only(all, finite); len(all) > 0 {
+		slices.Sort(all)
+		scale.Min, scale.Max = all[0], all[len(all)-1]
+		// A few rich cells would leave all the rest one colour.
+		if usual := all[len(all)*99/100]; scale.Min < usual && usual-scale.Min < (scale.Max-scale.Min)/2 {
+			scale.Max, scale.Capped = usual, true
+		}
+	}
+	figure.Scales = append(figure.Scales, scale)
+	return scale.Colour
 }
 
 // raster is a value for each cell, row by row from y = 0.

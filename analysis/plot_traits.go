@@ -27,6 +27,7 @@ type histograms struct {
 	weights    []float64 // by bin, or nil: see even
 	steps      int       // if not 0, the range has this many, and each level has a bin to itself
 	exact      int       // if not 0, the bins are the analysis's own, and it uses this many
+	categories []float64 // if not nil, each has a bin, centred on its index
 }
 
 // traitRecord is what the traits table holds for some runs.
