@@ -1,6 +1,7 @@
 package analysis_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -50,4 +51,17 @@ func TestFewValuesHaveAKeyAndNotAColourBar(t *testing.T) {
 		}
 		wantText(t, drawnText(t, f), column, "ground soil = 3")
 	}
+}
+
+func TestATextAttributeIsRefusedWithARemedyThatWorks(t *testing.T) {
+	t.Parallel()
+	const remedy = `capabilities: {colour_code: "1 if colour == 'red' else 0"}`
+	s := open(t, simulate(t, strings.Replace(tagged, "count: 20", "count: 20\n    "+remedy, 1), nil, "individuals", "cells"))
+	for _, kind := range []string{"map", "distribution"} {
+		wantText(t, fmt.Sprint(second(s.Plot(analysis.Request{Kind: kind, Y: []string{"colour"}}))), "Text attributes are not recorded", remedy)
+		wantNoText(t, fmt.Sprint(second(s.Plot(analysis.Request{Kind: kind, Y: []string{"hapy"}}))), "Text attributes")
+		check(t, second(s.Plot(analysis.Request{Kind: kind, Y: []string{"colour_code"}})))
+	}
+	wantText(t, fmt.Sprint(second(s.Plot(analysis.Request{Kind: "map", Ground: "season"}))), "Text attributes are not recorded")
+	check(t, second(s.Plot(analysis.Request{Kind: "map", Y: []string{"type"}})))
 }

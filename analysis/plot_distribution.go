@@ -7,6 +7,7 @@ import (
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/analysis/internal/chart"
 	"github.com/picoworld/picoworld/analysis/stats"
+	"github.com/picoworld/picoworld/internal/source"
 )
 
 func (s *Study) lateDistribution(req Request) (*Figure, error) {
@@ -92,6 +93,23 @@ func (s *Study) numericColumns(name string, but ...string) ([]string, error) {
 	return each(schema, func(f table.Field) string { return f.Name }), err
 }
 
+// checkRecorded refuses a name that is not among the known columns of
+// individuals or cells. Unless it looks like a slip, it may be a text attribute.
+func checkRecorded(what string, names, known []string) error {
+	for _, name := range names {
+		if slices.Contains(known, name) {
+			continue
+		}
+		err := unknown(what, name, known)
+		if source.Suggest(name, known) != "" {
+			return err
+		}
+		return refuse("%v. Text attributes are not recorded: if %s is one, give each of its values a type of entity, "+
+			"or add a numeric capability such as `capabilities: {%[2]s_code: \"1 if %[2]s == 'red' else 0\"}`, and run again", err, name)
+	}
+	return nil
+}
+
 // attributes returns the columns of individuals that say what an entity is like, other than traits.
 func (s *Study) attributes() ([]string, error) {
 	return s.numericColumns("individuals", append(s.traitNames(), "id", "parent", "other_parent", "generation", "born", "offspring", "x", "y", "z")...)
@@ -136,9 +154,12 @@ func (s *Study) binIndividuals(req Request, places []int) (*traitRecord, error) 
 	if err != nil {
 		return nil, err
 	}
-	columns, err := choose("column of individuals", req.Y, known, slices.Concat(s.traitNames(), attributes))
-	if err != nil {
+	if err := checkRecorded("column of individuals", req.Y, known); err != nil {
 		return nil, err
+	}
+	columns := req.Y
+	if len(columns) == 0 {
+		columns = slices.Concat(s.traitNames(), attributes)
 	}
 	types, err := s.chooseTypes(req.Types)
 	if err != nil {

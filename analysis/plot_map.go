@@ -100,6 +100,7 @@ func (s *Study) chooseLayers(req Request) (l layers, err error) {
 	}
 	if len(req.Y) == 1 {
 		switch y := req.Y[0]; {
+		case y == "type" && l.entities != "": // as by default
 		case slices.Contains(known, y):
 			l.colouring = y
 		case req.Ground == "" && slices.Contains(l.ground, y):
@@ -107,7 +108,7 @@ func (s *Study) chooseLayers(req Request) (l layers, err error) {
 		case len(s.manifest.Types) > 0 && !s.folder.Has("individuals") && (s.isTrait(y) || !s.folder.Has("cells")):
 			return l, refuse("%s has no column %q to map: run again with --record individuals, or for the ground --record cells", s.folder.Dir, y)
 		case l.entities != "" || s.folder.Has("cells"):
-			return l, unknown("column to map", y, distinct(slices.Concat(known, l.ground)))
+			return l, checkRecorded("column to map", req.Y, distinct(slices.Concat(known, l.ground)))
 		}
 	}
 	switch {
@@ -119,7 +120,7 @@ func (s *Study) chooseLayers(req Request) (l layers, err error) {
 		return l, refuse("%s has nothing to map: run again with --record individuals for the entities, or --record cells for the ground", s.folder.Dir)
 	}
 	if l.chosen = req.Ground != ""; l.chosen {
-		l.ground, err = choose("column of cells", []string{req.Ground}, l.ground, nil)
+		err, l.ground = checkRecorded("column of cells", []string{req.Ground}, l.ground), []string{req.Ground}
 	}
 	return l, err
 }
