@@ -271,7 +271,7 @@ func (s *Study) effectsDisplay(n int) display {
 	for _, e := range effects {
 		shape := e.shape
 		if !e.clear() && e.lowest.mean != e.highest.mean {
-			shape = "no clear change"
+			shape = when(e.where == "", "no clear change") + when(e.where != "", "depends on the others")
 		}
 		spell := sameDecimals([]float64{e.lowest.mean, e.highest.mean})
 		d.Rows = append(d.Rows, []cell{

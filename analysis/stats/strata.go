@@ -14,12 +14,12 @@ import (
 // same groups, of which any may be empty. No value is NaN.
 type Strata [][][]float64
 
-// Test says whether the groups differ within strata. p is twice the lesser of
-// two: that of a difference common to the strata, and that of the sum of their
-// Kruskal–Wallis statistics, which finds differences that cancel. If no stratum
-// has a group of several values, it is the first alone. share is the part of
-// the variance in overall rank that lies between groups within strata, less
-// what chance would put there.
+// Test says whether the groups differ within strata. p is three times the least
+// of three: that of a difference common to the strata, that of the sum of their
+// Kruskal–Wallis statistics, which finds differences that cancel, and that of
+// the clearest stratum. If no stratum has a group of several values, it is the
+// first alone. share is the part of the variance in overall rank that lies
+// between groups within strata, less what chance would put there.
 //
 // One stratum gets KruskalWallis, or for two groups the p of MannWhitney. Both
 // results are NaN if there is nothing to compare.
@@ -42,7 +42,7 @@ func (s Strata) Test() (share, p float64) {
 	}
 	p, noise := compared.common(), fit.additive
 	if fit.cells.df > 0 {
-		p, noise = min(1, 2*min(p, compared.separate())), fit.cells
+		p, noise = min(1, 3*min(p, compared.separate(), compared.clearest())), fit.cells
 	}
 	if noise.df <= 0 {
 		return math.NaN(), math.NaN()
@@ -127,6 +127,17 @@ func (s Strata) separate() float64 {
 		return 1
 	}
 	return distuv.ChiSquared{K: df}.Survival(sum)
+}
+
+// clearest returns the least p of any one stratum, times their number.
+func (s Strata) clearest() float64 {
+	least := 1.0
+	for i := range s {
+		if _, p := s[i : i+1].Test(); p < least {
+			least = p
+		}
+	}
+	return least * float64(len(s))
 }
 
 // squares is a sum of squares with its degrees of freedom.

@@ -32,3 +32,13 @@ func TestStrataRaiseFewFalseAlarms(t *testing.T) {
 		}
 	}
 }
+
+func TestIdleStrataDoNotDrownADifferenceInOne(t *testing.T) {
+	strata := stats.Strata{{{1, 2, 3, 4, 5, 6}, {7, 8, 9, 10, 11, 12}, {13, 14, 15, 16, 17, 18}}}
+	for range 9 {
+		strata = append(strata, [][]float64{{1, 6, 7, 12}, {2, 5, 8, 11}, {3, 4, 9, 10}})
+	}
+	if _, p := strata.Test(); !(p < 0.02) {
+		t.Errorf("p is %v", p)
+	}
+}
