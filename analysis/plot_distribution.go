@@ -59,7 +59,7 @@ func (s *Study) lateDistribution(req Request) (*Figure, error) {
 			panel.Y = chart.Axis{Label: when(col == 0, "% "+when(axis.Names == nil, "in bin")+when(axis.Names != nil, "of the type")), Max: peak * 1.05, Quiet: col > 0}
 			switch {
 			case len(runs) == 0:
-			case alone || fewBins(runs):
+			case alone && len(runs) == 1 || fewBins(runs):
 				barred = true
 				panel.Add(bars(runs)...)
 			default:
