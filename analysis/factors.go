@@ -123,6 +123,11 @@ func (g *grouping) colour(i int) chart.Colour {
 	return chart.Category(i)
 }
 
+// bandColour is fainter the more groups there are, so that all their bands together do not hide a line.
+func (g *grouping) bandColour(i int) chart.Colour {
+	return chart.Fade(g.colour(i), min(0.18, 0.6/float64(len(g.groups))))
+}
+
 func (g *grouping) legend() chart.Legend {
 	legend := chart.Legend{Title: g.title}
 	for i, gr := range g.groups {

@@ -176,7 +176,7 @@ func (s *Study) series(req Request) (*Figure, error) {
 			for i, c := range courses[control] {
 				ticks, moments, band := c.trace(k)
 				line := meanLine(ticks, moments, g.mixed, g.colour(i))
-				if band.Colour = chart.Fade(g.colour(i), 0.18); control {
+				if band.Colour = g.bandColour(i); control {
 					line.Width, line.Dashed = 0.7, true
 					if len(g.groups) == 1 {
 						line.Colour, band.Colour = chart.Grey, chart.Fade(chart.Grey, 0.18)
@@ -338,7 +338,7 @@ func (s *Study) survivalCurves(req Request) (*Figure, error) {
 		for i, gr := range g.groups {
 			curve := s.survival(name, s.members(gr.places, false))
 			line := chart.Line{Colour: g.colour(i), Width: 1.2}
-			band := chart.Band{Colour: chart.Fade(g.colour(i), 0.13)}
+			band := chart.Band{Colour: g.bandColour(i)}
 			before := stats.Step{Time: float64(s.firstTick()), Survival: 1, Low: math.NaN(), High: math.NaN()}
 			for _, step := range spaced(curve, mostTicks) {
 				line.X, line.Y = append(line.X, before.Time, step.Time, step.Time), append(line.Y, before.Survival, before.Survival, step.Survival)

@@ -166,7 +166,7 @@ func (s *Study) selectionOverTime(req Request) (*Figure, error) {
 		panel := chart.Panel{Title: traits.label(t), X: timeAxis, Y: chart.Axis{Label: "intensity"}, Marks: []chart.Mark{chart.Rule(0)}}
 		for i, c := range courses[t] {
 			ticks, moments, band := c.trace(0)
-			band.Colour = chart.Fade(g.colour(i), 0.15)
+			band.Colour = g.bandColour(i)
 			panel.Add(band, meanLine(ticks, moments, g.mixed, g.colour(i)))
 			for k, m := range moments {
 				f.Data.Text(t.kind).Text(t.module).Text(g.heading(i)).Int(int64(ticks[k])).Int(int64(m.N)).Float(m.Mean()).Float(m.SD())
