@@ -27,6 +27,7 @@ type histograms struct {
 	weights    []float64 // by bin, or nil: see even
 	steps      int       // if not 0, the range has this many, and each level has a bin to itself
 	exact      int       // if not 0, the bins are the analysis's own, and it uses this many
+	categories []float64 // if not nil, each has a bin, centred on its index
 }
 
 // traitRecord is what the traits table holds for some runs.
@@ -221,7 +222,7 @@ func (s *Study) traitsOverTime(req Request) (*Figure, error) {
 			panel := chart.Panel{Title: when(row == 0, headings[col]), Y: chart.Axis{Tight: true, Label: when(col == 0, rec.traits.label(t))}}
 			panel.X = chart.Axis{Label: "tick", Min: float64(s.firstTick()), Max: float64(s.runs[place].lastTick)}
 			if len(places) == 1 {
-				panel.Title, panel.Y.Label = rec.traits.label(t), "value"
+				panel.Title, panel.Y.Label = rec.traits.label(t), t.module
 			} else if row < len(rec.traits)-1 {
 				panel.X.Label, panel.X.Quiet = "", true
 			}
