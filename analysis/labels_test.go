@@ -105,3 +105,12 @@ func TestASingleRunIsTitledWithItsOwnValues(t *testing.T) {
 	wantNoText(t, text, " to ")
 	wantText(t, phase(crossed(), 6, 7), "cost = 0, size = 1, run 6", "cost = 0, size = 1, run 7")
 }
+
+func TestNothingHappensInARunThatHasStopped(t *testing.T) {
+	f := ladder(15)
+	f.ending = func(r fixtureRun) (string, int) { return results.Stopped, 2 + r.point }
+	data := must(f.open(t).Plot(analysis.Request{Kind: "series", Y: []string{"births"}, By: "cost"}))(t).Data
+	if least := data.Column("min").Floats; least[2] == 0 || least[3] != 0 {
+		t.Errorf("the fewest births by tick are %v, and the first run stops at tick 2", least[:5])
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/picoworld/picoworld/analysis/internal/chart"
 	"github.com/picoworld/picoworld/analysis/stats"
@@ -105,10 +106,19 @@ func (s *Study) courses(g *grouping, columns []string) (map[bool][]course, error
 	})
 	for place, r := range s.runs {
 		if r.status == results.Stopped {
-			all[r.control][g.of[place]].hold(r.lastTick, each(columns, func(name string) float64 { return s.values[finalPrefix+name][place] }))
+			all[r.control][g.of[place]].hold(r.lastTick, each(columns, func(name string) float64 { return s.afterEnd(name, place) }))
 		}
 	}
 	return all, err
+}
+
+// afterEnd returns a column's value for a run that has stopped: it keeps its state, and nothing more happens in it.
+func (s *Study) afterEnd(column string, place int) float64 {
+	flow := strings.HasPrefix(column, "ledger_") && (strings.HasSuffix(column, "_in") || strings.HasSuffix(column, "_out"))
+	if flow || column == "births" || column == "deaths" {
+		return 0
+	}
+	return s.values[finalPrefix+column][place]
 }
 
 // hold adds a run's last values at each tick after its end. Were it to leave
@@ -125,7 +135,7 @@ func (c course) hold(end int64, last []float64) {
 
 // holdingNote says what courses does with stopped runs, if it matters.
 func (s *Study) holdingNote(g *grouping) string {
-	return when(s.replicated(g) && s.tally(indexes(len(s.runs))).stopped > 0, "A stopped run stays in its mean at its last value, until all the runs there have ended.")
+	return when(s.replicated(g) && s.tally(indexes(len(s.runs))).stopped > 0, "A stopped run stays in its mean as it ended, with no more births or deaths, until all the runs there have ended.")
 }
 
 func (s *Study) checkSeries(columns []string) error {
