@@ -53,12 +53,17 @@ func (p *Pass) busy(x *Exec, t *Turn, lanes []int32) []int32 {
 	return stocked(x.ints.take(len(lanes)), x.World.Tables[from.Realm].Held[p.Quantity], from.Rows, lanes)
 }
 
+// stocked returns the lanes whose rows hold something.
+//
 //go:noinline
 func stocked(out []int32, held []int64, rows, lanes []int32) []int32 {
+	var has [block]int64
 	n := 0
-	for _, lane := range lanes {
-		out[n] = lane
-		n += int(bit(held[uint32(rows[uint32(lane)])] != 0))
+	for ; len(lanes) > 0; lanes = lanes[min(len(lanes), block):] {
+		for i, v := range fetchVia(has[:min(len(lanes), block)], held, rows, lanes) {
+			out[n] = lanes[i]
+			n += int(uint64(-v) >> 63)
+		}
 	}
 	return out[:n]
 }

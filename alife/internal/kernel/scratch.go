@@ -97,6 +97,20 @@ func fetch[T state.Scalar](out, column []T, rows []int32) []T {
 	return out
 }
 
+// block is how many rows a loop fetches before it acts on them. With nothing
+// waiting on the reads, twice as many of their cache misses overlap.
+const block = 256
+
+// fetchVia fills out with column's values at the rows of the first lanes.
+//
+//go:noinline
+func fetchVia[T state.Scalar](out, column []T, rows, lanes []int32) []T {
+	for i, lane := range lanes[:len(out)] {
+		out[i] = column[uint32(rows[uint32(lane)])]
+	}
+	return out
+}
+
 // scatter stores values in column at rows.
 func scatter[T state.Scalar](column, values []T, rows []int32, dense bool) {
 	if dense {

@@ -94,10 +94,13 @@ func (s *Site) inOrder(x *Exec, sel, lanes []int32, realm state.Realm, a, b []in
 //
 //go:noinline
 func part(free, contested []int32, marks []uint8, rows, lanes []int32) int {
+	var marked [block]uint8
 	n := 0
-	for i, lane := range lanes {
-		free[n], contested[i-n] = lane, lane
-		n += int(bit(marks[uint32(rows[uint32(lane)])] == 1))
+	for from := 0; from < len(lanes); from += block {
+		for i, mark := range fetchVia(marked[:min(len(lanes)-from, block)], marks, rows, lanes[from:]) {
+			free[n], contested[from+i-n] = lanes[from+i], lanes[from+i]
+			n += int(bit(mark == 1))
+		}
 	}
 	return n
 }

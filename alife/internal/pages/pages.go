@@ -29,7 +29,7 @@ func Make[T any](n int) []T {
 // no physical memory until it is used.
 func Sized[T any](s []T, n int) []T {
 	if n > cap(s) {
-		return Make[T](n + n/3)[:n]
+		return Make[T](n + n/2)[:n]
 	}
 	return s[:n]
 }

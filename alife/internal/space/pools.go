@@ -64,12 +64,15 @@ func (p *Pools) AppendIn(out, cells []int32, skip int32) []int32 {
 //
 //go:noinline
 func (p *Pools) Find(firsts, occupied, cells []int32) []int32 {
+	// Reading first, in a loop of its own, lets many more cache misses overlap.
 	first, n := p.first, 0
 	firsts = firsts[:len(cells)]
 	for i, cell := range cells {
-		head := first[uint32(cell)]
-		firsts[i], occupied[n] = head-1, int32(i)
-		n += int(uint32(-head) >> 31)
+		firsts[i] = first[uint32(cell)] - 1
+	}
+	for i, row := range firsts {
+		occupied[n] = int32(i)
+		n += int(uint32(^row) >> 31)
 	}
 	return occupied[:n]
 }
