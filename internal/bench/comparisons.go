@@ -78,7 +78,7 @@ func headlines() []comparison {
 		}, func(ours, baseline float64) float64 { return 31 * baseline / ours }},
 		inParallel("two workers", "sweep wolfsheep --replicates 200 --threads 1 --workers", "1.8 or more"),
 		inParallel("two threads", "run "+huge+" --threads", "1.5 or more"),
-		perStep("10 million entities", "CPU a step, over that of huge", alone(vast, 1), alone(huge+" --ticks 30", 1), "1.5 or less"),
+		perStep("10 million entities", "CPU a step, over that of huge", alone(vast, 1), alone(huge, 1), "1.5 or less"),
 		{"10 million entities, memory", "Bytes an entity, at the peak", "B", "150 or less", func(r *rig) (float64, float64, error) {
 			ours, err := r.picoworld(alone(vast, 1))
 			return ours.peak / ours.most, 0, err

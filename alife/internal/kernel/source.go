@@ -138,9 +138,29 @@ func (b *Bonded) open(x *Exec, f *Frame, c *cursor) { c.centres, _ = x.rows(b.Of
 
 func (b *Bonded) fill(x *Exec, f *Frame, c *cursor) {
 	for ; c.lane < f.N && len(c.rows) < x.batch; c.lane++ {
+		if c.lane%block == 0 && x.World.Bonds {
+			readAhead(x.World.Bond, c.centres[c.lane:min(c.lane+block, f.N)])
+		}
 		c.rows = x.bonded(c.rows, c.centres[c.lane], b.Ties, b.Kind)
 		c.own(c.lane)
 	}
+}
+
+// readAhead brings the links of some rows into the cache together, which takes
+// far less than missing them one by one. Its result only keeps the reads.
+//
+//go:noinline
+func readAhead(bonds []*state.Bonds, rows []int32) (sum int) {
+	for _, row := range rows {
+		if b := bonds[row]; b != nil {
+			for _, links := range [2][]state.Link{b.Out, b.In} {
+				if len(links) > 0 {
+					sum += links[0].Kind
+				}
+			}
+		}
+	}
+	return sum
 }
 
 // bonded appends the entities tied to one, each once, without the newborn.
