@@ -53,7 +53,7 @@ func (h *Handler) post(x *Exec, m state.Message) {
 			waiting += len(other)
 		}
 		if waiting >= MaxQueue {
-			x.fail(-1, fmt.Sprintf("more messages than the limit of %d would be waiting, %d of them for %s", MaxQueue, len(*queue), h.Name))
+			x.fail(-1, fmt.Sprintf("more messages than the limit of %d would be waiting, %d of them for the rule %q", MaxQueue, len(*queue), h.Name))
 		}
 		x.World.Cover(&x.World.Meter.Mail, waiting, 192) // 56 bytes, in a queue that is copied as it grows and is read
 	}

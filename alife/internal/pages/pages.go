@@ -4,6 +4,7 @@ package pages
 import (
 	"reflect"
 	"runtime/debug"
+	"sync/atomic"
 )
 
 // Make is make, for a slice that may be very long and may replace a shorter one.
@@ -29,7 +30,18 @@ func Make[T any](n int) []T {
 // no physical memory until it is used.
 func Sized[T any](s []T, n int) []T {
 	if n > cap(s) {
+		outgrew(int64(cap(s)) * int64(reflect.TypeFor[T]().Size()))
 		return Make[T](n + n/2)[:n]
 	}
 	return s[:n]
+}
+
+var outgrown atomic.Int64 // bytes, since memory was last given back
+
+// outgrew gives memory back once many columns, each too short for Make to do so, have been left behind.
+func outgrew(bytes int64) {
+	if outgrown.Add(bytes) >= 256<<20 {
+		outgrown.Store(0)
+		debug.FreeOSMemory()
+	}
 }
