@@ -4,7 +4,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/picoworld/picoworld/analysis/internal/chart"
 	"github.com/picoworld/picoworld/analysis/stats"
@@ -114,7 +113,7 @@ func (s *Study) courses(g *grouping, columns []string) (map[bool][]course, error
 
 // afterEnd returns a column's value for a run that has stopped: it keeps its state, and nothing more happens in it.
 func (s *Study) afterEnd(column string, place int) float64 {
-	flow := strings.HasPrefix(column, "ledger_") && (strings.HasSuffix(column, "_in") || strings.HasSuffix(column, "_out"))
+	flow := slices.ContainsFunc(s.ledgers, func(l *ledger) bool { return column == s.columns[l.In] || column == s.columns[l.Out] })
 	if flow || column == "births" || column == "deaths" {
 		return 0
 	}

@@ -160,7 +160,6 @@ func (d *description) initialisation() {
 	var rows [][]string
 	for _, t := range d.types {
 		count := d.founding(t).Count
-		place := written(nearest(t, func(t *entityType) *modelfile.Code { return t.Place }))
 		if count == 0 && t.Place == nil { // the world's spawn places newcomers like founders
 			continue
 		}
@@ -170,6 +169,7 @@ func (d *description) initialisation() {
 				holds = append(holds, *law)
 			}
 		}
+		place := written(nearest(t, func(t *entityType) *modelfile.Code { return t.Place }))
 		rows = append(rows, []string{span(t.Name.Text), strconv.Itoa(count), formulas(holds), cmp.Or(place, "uniform over the open cells of the top layer"), d.stock(t)})
 	}
 	d.table([]string{"Founders", "Count", "Each holds", "Place", "Genes"}, rows)

@@ -27,17 +27,12 @@ func isFixed(a Amount) bool {
 
 // Millionths rounds a number of units, and reports whether it is an amount.
 func Millionths(v float64) (int64, bool) {
-	if v = nearest(v); inRange(v) {
+	v = float64(v*state.Unit) + 0.5
+	if math.Float64bits(v) <= math.Float64bits(float64(All)) { // from 0 to All, in one test
 		return int64(v), true
 	}
 	return int64(All), v > 0
 }
-
-// nearest returns a number whose whole part is the millionths nearest to v.
-func nearest(v float64) float64 { return float64(v*state.Unit) + 0.5 }
-
-// inRange reports, in one test, whether v is from 0 to All.
-func inRange(v float64) bool { return math.Float64bits(v) <= math.Float64bits(float64(All)) }
 
 // NotAnAmount says why Millionths refused v.
 func NotAnAmount(v float64) string {
@@ -60,12 +55,11 @@ func (r Rounded) Amounts(x *Exec, f *Frame, out []int64) {
 //go:noinline
 func round(out []int64, values []float64) int {
 	for i, v := range values[:len(out)] {
-		if out[i] = int64(nearest(v)); !inRange(nearest(v)) {
-			var ok bool
-			if out[i], ok = Millionths(v); !ok {
-				return i
-			}
+		millionths, ok := Millionths(v)
+		if !ok {
+			return i
 		}
+		out[i] = millionths
 	}
 	return -1
 }

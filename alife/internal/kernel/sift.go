@@ -46,13 +46,7 @@ func (x *Exec) sift(m Mask, held int, items []int32, dense bool) []int32 {
 		return items[:held]
 	}
 	out := x.ints.take(held + spare)
-	m.sift(out, items, dense)
-	return out[:held]
-}
-
-// sift writes the items whose lanes hold to out, and may write to all of out.
-func (m Mask) sift(out, items []int32, dense bool) {
-	switch held := len(out) - spare; {
+	switch {
 	case 8*held < len(items): // going by bytes has no branch to mispredict, and wins once an eighth of the lanes hold
 		siftFew(out, items, m)
 	case dense:
@@ -60,6 +54,7 @@ func (m Mask) sift(out, items []int32, dense bool) {
 	default:
 		siftMany(out, items, m)
 	}
+	return out[:held]
 }
 
 //go:noinline
