@@ -141,7 +141,9 @@ func (w *World) mend(missing []state.Column, wasNeutral bool) error {
 		case state.Special(special) == state.Lineage:
 			rows := slices.SortedFunc(s.Living, func(a, b int32) int { return cmp.Compare(s.ID[a], s.ID[b]) })
 			for _, row := range rows {
-				w.exec.Enrol(row, 0, 0)
+				if err := w.exec.Enrol(row, 0, 0); err != nil {
+					return err
+				}
 			}
 		case state.Special(special) == state.Offspring && column.Observer:
 			for row := range s.Living {
@@ -159,8 +161,9 @@ func (w *World) mend(missing []state.Column, wasNeutral bool) error {
 				s.Founders[t] = slices.Clone(s.Genotype[state.Own][h.Start : h.Start+h.Size])
 			}
 		}
-		w.exec.Endow(slices.Collect(s.Living))
-	} else if s.Genes[state.Acting] {
+		return w.exec.Endow(slices.Collect(s.Living))
+	}
+	if s.Genes[state.Acting] {
 		for row := range s.Living {
 			if (s.Genotype[state.Acting][row] == nil) != (s.Genotype[state.Own][row] == nil) {
 				return fmt.Errorf("it is inconsistent in its genotypes")

@@ -97,6 +97,32 @@ func TestTheLimitOnNestedSetsIsForEachMember(t *testing.T) {
 	expect(t, w, facts{"min([o.a for o in every(one)])": 46e6})
 }
 
+// Each mutant counts the 3 MiB of its re-targeted genes, but in memory shares them with its parent.
+func TestGenotypesFailAtOneLimitWhateverTheyShare(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes 600 MB")
+	}
+	p := programOf(t, `
+types: {one: {count: 1, genome: g}}
+genomes:
+  g:
+    word: 1
+    mutation: {point: 0.0001 if tick == 3 else 0, retarget: 0.0001 if tick == 1 else 0}
+    modules: {a: {genes: 65000}, b: {}}
+rules:
+  - for: one
+    do: |
+      for i in range(1 if tick == 1 else 1200 if tick == 2 else 1): bud()
+      if tick == 1: die()`, alife.Options{})
+	clones := advance(t, must(p.NewWorld(1))(t), 2)
+	for _, w := range []*alife.World{reloaded(t, clones, p), clones} {
+		if err := w.Step(); err == nil || !strings.Contains(err.Error(), "at tick 3: the genotypes of the living would pass the limit of 4 GiB") {
+			t.Errorf("got %v", err)
+		}
+		*w = alife.World{}
+	}
+}
+
 func TestManyLeaveOneHubInLinearTime(t *testing.T) {
 	const model = `
 types:

@@ -67,6 +67,9 @@ func fail(n source.Node, err error) {
 }
 
 func (r *reading) path(n source.Node) string {
+	if strings.TrimSpace(n.Text()) == "" {
+		n.Failf("this is empty: write a name or a path here")
+	}
 	if filepath.IsAbs(n.Text()) {
 		return n.Text()
 	}

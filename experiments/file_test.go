@@ -43,6 +43,8 @@ func TestBadExperimentsAreRefusedAndWriteNothing(t *testing.T) {
 		model + "founders: {type: sheep}":                   "a type and a genotype",
 		model + "stop: |\n  (tick > 3 and\n    tikc < 9)\n": "test.yaml:4:5",
 		"model: wolfshep\n":                                 "wolfsheep",
+		"model:\nreplicates: 3\n":                           "this is empty",
+		"from: ''\n":                                        "this is empty",
 		"replicates: 3\n":                                   "needs a model",
 		clash("regrowth", "seed"):                           "clash",
 		clash("regrowth", "final_sheep"):                    "clash",

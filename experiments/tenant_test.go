@@ -25,11 +25,14 @@ func fillMemory(t *testing.T) (empty func()) {
 
 func TestWorkersWaitForMemoryWithinATick(t *testing.T) {
 	for name, text := range map[string]string{
-		"ground":   "world: {width: 1000, height: 1000}",
-		"entities": "types: {a: {count: 1000}}\nrules: [{for: a, do: 'for i in range(400): bud()'}]",
-		"messages": "types: {a: {count: 1000}}\nrules: [{for: a, event: hi, do: pass}, {for: a, do: 'for i in range(100): send(self, hi)'}]",
-		"sets":     "types: {a: {count: 1400, attributes: {n: 0}}}\nworld: {width: 1, height: 1}\nrules: [{for: a, do: 'for o in around(a, 0): n += 1'}]",
-		"links":    "types: {a: {count: 520}}\nrules: [{for: a, do: 'for o in every(a): link(o, knows)'}]",
+		"ground":    "world: {width: 1000, height: 1000}",
+		"entities":  "types: {a: {count: 1000}}\nrules: [{for: a, do: 'for i in range(400): bud()'}]",
+		"messages":  "types: {a: {count: 1000}}\nrules: [{for: a, event: hi, do: pass}, {for: a, do: 'for i in range(100): send(self, hi)'}]",
+		"sets":      "types: {a: {count: 1400, attributes: {n: 0}}}\nworld: {width: 1, height: 1}\nrules: [{for: a, do: 'for o in around(a, 0): n += 1'}]",
+		"genotypes": "types: {a: {count: 500, genome: g}}\ngenomes: {g: {word: 1, modules: {m: {genes: 500}}, mutation: {duplicate: 0.5}}}\nrules: [{for: a, do: bud()}]",
+		"phylogeny": "record: phylogeny\ntypes: {a: {count: 1, genome: g}}\ngenomes: {g: {word: 1, modules: {m: {genes: 3000}}, mutation: 0.01}}\n" +
+			"rules: [" + strings.Repeat("{for: a, do: 'bud(); die()'}, ", 400) + "]",
+		"links": "types: {a: {count: 520}}\nrules: [{for: a, do: 'for o in every(a): link(o, knows)'}]",
 	} {
 		t.Run(name, func(t *testing.T) {
 			e, dir := load(t, "ticks: 1\n"+text), t.TempDir()

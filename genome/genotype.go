@@ -152,6 +152,20 @@ func (t *Genotype) Equal(u *Genotype) bool {
 // Len returns the number of genes, on all chromosomes together.
 func (t *Genotype) Len() int { return len(t.layout.genes) }
 
+// Bytes returns about how much memory the genotype takes beyond what it can
+// share with a relative, which may be nil. It depends on their genes alone.
+func (t *Genotype) Bytes(relative *Genotype) int {
+	const perGenotype, perGene = 64, 52 // a Genotype's fields; a gene, a start and an input
+	l, bytes := t.layout, perGenotype+8*(len(t.cells)+len(t.values))
+	switch {
+	case relative != nil && relative.hash == t.hash:
+		return 0
+	case relative != nil && relative.layout.hash == l.hash, l.hash == l.genome.declared.hash:
+		return bytes
+	}
+	return bytes + 2*perGenotype + 24*len(l.inputs) + perGene*len(l.genes)
+}
+
 // Genes yields each gene in order, after the number of its chromosome (0 or
 // 1). Dominance is never nil: it is the one that holds for the first feed.
 func (t *Genotype) Genes() iter.Seq2[int, Gene] {

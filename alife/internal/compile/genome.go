@@ -221,6 +221,9 @@ func (s *scope) mutation(g *genomeUse) {
 	default:
 		g.heredity.Varying = varying
 	}
+	if h := g.heredity; h.Varying != nil || h.Rates != (genome.Rates{Point: h.Rates.Point}) {
+		s.layout.Rearranged = true
+	}
 }
 
 func (c *compiler) addTraits(g *genomeUse, m *module, columns []int) {

@@ -148,9 +148,9 @@ func (b *Birth) record(x *Exec, t *Turn, children []int32) {
 			}
 		}
 		if w.Tree != nil && b.Delivery {
-			x.Enrol(child, x.handle(state.Lineage, mother), x.handle(state.SireLineage, mother))
+			x.check(x.Enrol(child, x.handle(state.Lineage, mother), x.handle(state.SireLineage, mother)))
 		} else if w.Tree != nil {
-			x.Enrol(child, x.handle(state.Lineage, mother), x.handle(state.Lineage, father))
+			x.check(x.Enrol(child, x.handle(state.Lineage, mother), x.handle(state.Lineage, father)))
 		}
 		if b.Delivery {
 			x.miscarry(mother)

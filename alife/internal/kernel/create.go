@@ -127,7 +127,7 @@ func (x *Exec) openCells(area int) []int32 {
 // inherit: it expresses their genes, draws their attributes and fills them
 // with their contents. Every creation ends here.
 func (x *Exec) raise(rows []int32, types []uint8, founded bool) {
-	x.Endow(rows)
+	x.check(x.Endow(rows))
 	for _, t := range types {
 		kind := &x.Plan.Kinds[t]
 		laws := &kind.Born
@@ -187,7 +187,7 @@ func (x *Exec) furnish(holders []int32, c Content, entry int, founded bool) {
 func (x *Exec) introduce(rows, makers []int32, types []uint8, founded bool, cause int) {
 	x.raise(rows, types, founded)
 	for i := 0; x.World.Tree != nil && i < len(rows); i++ {
-		x.Enrol(rows[i], lineage.None, lineage.None)
+		x.check(x.Enrol(rows[i], lineage.None, lineage.None))
 	}
 	x.note(state.Created, rows, makers, cause)
 }

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/picoworld/picoworld/alife/internal/lineage"
@@ -57,10 +58,10 @@ func (x *Exec) offspring(mother, father int32, key uint64) *genome.Genotype {
 
 // Endow completes the genes of new rows, and expresses them. One that has no
 // genotype of its type's genome gets a random one.
-func (x *Exec) Endow(rows []int32) {
+func (x *Exec) Endow(rows []int32) error {
 	w := x.World
 	if !w.Genes[state.Own] {
-		return
+		return nil
 	}
 	own, acting, columns := w.Genotype[state.Own], x.acting(), w.Tables[state.Entities].Nums
 	for _, row := range rows {
@@ -82,6 +83,7 @@ func (x *Exec) Endow(rows []int32) {
 		}
 		h.express(columns, row, acting[row].Phenotype())
 	}
+	return w.AddGenes(state.Own, rows...)
 }
 
 func (h *Heredity) express(columns [][]float64, row int32, phenotype []float64) {
@@ -149,6 +151,7 @@ func (k *Knockout) Apply(x *Exec, t *Turn) {
 			}
 		}
 		if t.Done[i] == 1 {
+			x.check(x.World.AddGenes(state.Own, row))
 			h.express(x.World.Tables[state.Entities].Nums, row, x.acting()[row].Phenotype())
 		}
 	}
@@ -163,6 +166,7 @@ func (CopyGenes) Apply(x *Exec, t *Turn) {
 		h := x.heredity(row)
 		if t.Done[i] = bit(h != nil && h == x.heredity(donor)); t.Done[i] == 1 {
 			x.World.Genotype[state.Own][row] = x.offspring(donor, -1, key)
+			x.check(x.World.AddGenes(state.Own, row))
 			h.express(x.World.Tables[state.Entities].Nums, row, x.acting()[row].Phenotype())
 		}
 	}
@@ -182,6 +186,7 @@ func (Conceive) Apply(x *Exec, t *Turn) {
 		sires[mother] = float64(w.ID[father])
 		if w.Genes[state.Embryo] {
 			w.Genotype[state.Embryo][mother] = x.offspring(mother, father, key)
+			x.check(w.AddGenes(state.Embryo, mother))
 		}
 		if w.Tree != nil {
 			w.Tree.Hold(x.handle(state.Lineage, father))
@@ -228,11 +233,16 @@ func (x *Exec) handle(column state.Special, row int32) lineage.Handle {
 }
 
 // Enrol adds an entity to the phylogeny, which must be being recorded.
-func (x *Exec) Enrol(row int32, a, b lineage.Handle) {
+func (x *Exec) Enrol(row int32, a, b lineage.Handle) error {
 	w := x.World
 	r := lineage.Record{Entity: w.ID[row], Type: w.Type[row], Generation: w.Generation[row], Origin: int64(w.Tick)}
 	if w.Genes[state.Own] {
 		r.Genotype = w.Genotype[state.Own][row]
 	}
 	w.Kept(state.Lineage)[row] = float64(w.Tree.Birth(a, b, r))
+	if w.Tree.Bytes() > state.MaxBytes {
+		return fmt.Errorf("the phylogeny would pass the limit of %d GiB; record it for fewer ticks or a smaller population", state.MaxBytes>>30)
+	}
+	w.Cover(&w.Meter.Phylogeny, int(w.Tree.Bytes()), 1)
+	return nil
 }

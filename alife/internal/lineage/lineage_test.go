@@ -146,6 +146,29 @@ func TestAgreesWithPruningTheFullHistory(t *testing.T) {
 	}
 }
 
+func TestBytesDependOnTheKeptEntitiesAlone(t *testing.T) {
+	g, err := genome.New(genome.Spec{Modules: []genome.Module{{Name: "m", Max: 1}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for seed := range uint64(10) {
+		p, fresh := newPopulation(20, seed, seed%2 == 0), new(Tracker)
+		for range 2000 {
+			p.genotype = g.Random(p.random.Below(3))
+			p.step()
+		}
+		if err := fresh.Import(p.Export()); err != nil || fresh.Bytes() != p.Bytes() || p.Bytes() <= 56*int64(p.Len()) {
+			t.Errorf("seed %d: %d entities take %d bytes, and %d once imported: %v", seed, p.Len(), p.Bytes(), fresh.Bytes(), err)
+		}
+		for _, h := range p.handles {
+			p.Death(h, p.born)
+		}
+		if p.Bytes() != 0 {
+			t.Errorf("seed %d: an empty tree takes %d bytes", seed, p.Bytes())
+		}
+	}
+}
+
 func TestImportContinuesExactly(t *testing.T) {
 	for _, sexual := range []bool{false, true} {
 		straight, resumed := newPopulation(50, 1, sexual), newPopulation(50, 1, sexual)

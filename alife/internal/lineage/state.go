@@ -53,10 +53,15 @@ func (t *Tracker) Import(s State) error {
 	t.Reset()
 	for i, holds := range s.Holds {
 		h := t.grow()
-		*t.link(h) = link{[2]Handle{s.ParentA[i], s.ParentB[i]}, holds}
+		*t.link(h) = link{parents: [2]Handle{s.ParentA[i], s.ParentB[i]}, holds: holds}
 		if holds > 0 {
 			*t.entry(h) = entry{Record{s.Entity[i], s.Type[i], s.Generation[i], s.Origin[i], s.Genotype[i]}, s.Destruction[i]}
 			t.size++
+		}
+	}
+	for i, holds := range s.Holds {
+		if holds > 0 {
+			t.weigh(t.link(Handle(i+1)), s.Genotype[i])
 		}
 	}
 	t.free = s.Free

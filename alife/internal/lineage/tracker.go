@@ -35,6 +35,7 @@ type Record struct {
 type link struct {
 	parents [2]Handle // a lone parent is first; in a free entry, the next free
 	holds   int32     // its life, its kept children and calls of Hold; 0 if free
+	bytes   int32     // that it adds to the tree
 }
 
 // entry is the rest, which only output reads.
@@ -58,6 +59,7 @@ type Tracker struct {
 	last    Handle // the highest ever issued
 	free    Handle // the head of the free list
 	size    int
+	bytes   int64
 	pending []Handle // second parents that Release has yet to visit
 }
 
@@ -71,6 +73,22 @@ func (t *Tracker) entry(h Handle) *entry {
 
 // Len returns the number of entities kept, living and dead.
 func (t *Tracker) Len() int { return t.size }
+
+// Bytes returns about how much memory they take, with their genotypes.
+func (t *Tracker) Bytes() int64 { return t.bytes }
+
+// weigh adds an entity to Bytes, once it and its parents are entered.
+func (t *Tracker) weigh(l *link, g *genome.Genotype) {
+	const perEntity = 56 // a link and an entry
+	var parents *genome.Genotype
+	if g != nil && l.parents[0] != None {
+		parents = t.entry(l.parents[0]).Genotype
+	}
+	if l.bytes = perEntity; g != parents {
+		l.bytes += int32(g.Bytes(parents))
+	}
+	t.bytes += int64(l.bytes)
+}
 
 // Birth adds a living entity. Either parent may be None, and a parent given
 // twice counts once.
@@ -86,17 +104,15 @@ func (t *Tracker) Birth(parentA, parentB Handle, r Record) Handle {
 	}
 	l := t.link(h)
 	t.free = l.parents[0]
-	*l = link{[2]Handle{parentA, parentB}, 1}
+	*l = link{parents: [2]Handle{parentA, parentB}, holds: 1}
 	*t.entry(h) = entry{r, Living}
+	t.weigh(l, r.Genotype)
 	t.size++
 	return h
 }
 
 // grow issues a new handle, whose entry is zero.
 func (t *Tracker) grow() Handle {
-	if t.last == math.MaxInt32 {
-		panic("lineage: the phylogeny holds more than 2^31 entities")
-	}
 	t.last++
 	if int(t.last)/pageSize == len(t.pages) {
 		t.pages = append(t.pages, new(page))
@@ -154,6 +170,7 @@ func (t *Tracker) Release(h Handle) {
 		}
 		t.entry(h).Genotype = nil
 		t.size--
+		t.bytes -= int64(l.bytes)
 		h, l.parents[0], t.free = l.parents[0], t.free, h
 	}
 }

@@ -137,7 +137,8 @@ type Layout struct {
 	ByID       bool     // entities are looked up by id
 	Bonds      bool     // entities have links or contents
 
-	Overhead int // bytes that an entity takes beyond its columns: rules' locals, and genes
+	Overhead   int  // bytes that an entity takes beyond its columns: rules' locals, and genes
+	Rearranged bool // genes can be gained, lost or re-targeted, so Overhead may not cover them
 
 	Searches bool // rules ask who is nearby, beyond their own cell
 

@@ -53,11 +53,12 @@ type World struct {
 	Records
 	Tree *lineage.Tracker // nil unless the phylogeny is recorded
 
-	columns  []column
-	capacity int32
-	moves    moves
-	counting []int32
-	books    sync.Mutex // for the ledger and the flows, in shared work
+	columns   []column
+	capacity  int32
+	moves     moves
+	geneCount geneCount
+	counting  []int32
+	books     sync.Mutex // for the ledger and the flows, in shared work
 }
 
 // Herd is the rows of one type.
@@ -119,6 +120,7 @@ func (w *World) Reset(seed uint64) {
 		h.Version++
 	}
 	w.Rows, w.Fallen = w.Nursery, w.Fallen[:0]
+	w.geneCount = geneCount{}
 	w.clearIDs()
 	clear(w.Ledgers)
 	for q := range w.Mail {
