@@ -248,11 +248,13 @@ type Geography struct {
 // Geography returns the world's extent and the names of what is in it.
 func (w *World) Geography() Geography {
 	s := w.state
+	ground, _ := w.inspect().Fields(state.Ground)
+	entities, _ := w.inspect().Fields(state.Entities)
 	g := Geography{
 		Width: int(s.Grid.Width), Height: int(s.Grid.Height), Layers: int(s.Grid.Layers),
 		Sectors: w.program.compiled.Sectors(), Types: slices.Clone(s.Types),
-		Ground:   slices.Concat(s.Quantities, w.inspect().Fields(state.Ground)),
-		Entities: slices.Concat(s.Quantities, w.inspect().Fields(state.Entities)),
+		Ground:   slices.Concat(s.Quantities, ground),
+		Entities: slices.Concat(s.Quantities, entities),
 	}
 	for _, inf := range w.program.model.file.Influences {
 		g.Influences = append(g.Influences, inf.Name.Text)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/picoworld/picoworld/alife/internal/compile"
 	"github.com/picoworld/picoworld/alife/internal/modelfile"
+	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/genome"
 	"github.com/picoworld/picoworld/internal/source"
 )
@@ -59,8 +60,8 @@ type Program struct {
 	options  Options
 	prepared compile.Options
 	compiled *compile.Program
-	fields   func() [2][]string // see listFields
-	ask      func(bytes int64)  // see Metered
+	fields   func() [2]table.Schema // see listFields
+	ask      func(bytes int64)      // see Metered
 }
 
 // Compile returns the model's program for some options. An error is an [*Error].

@@ -23,38 +23,53 @@ func individualsSchema(p *Program) table.Schema {
 }
 
 // listFields returns, for entities and for the ground, what they have that is
-// one number or boolean and has no column already.
-func (p *Program) listFields() (fields [2][]string) {
+// one number, boolean or text and has no column already.
+func (p *Program) listFields() (fields [2]table.Schema) {
 	inspector, quantities := p.compiled.Inspect(nil, nil), p.compiled.Plan.Layout.Quantities
-	fields[state.Ground] = slices.Concat(quantities, inspector.Fields(state.Ground))
-	fields[state.Entities] = slices.DeleteFunc(slices.Concat(quantities[1:], inspector.Fields(state.Entities)), func(name string) bool {
-		return slices.ContainsFunc(p.compiled.Traits, func(t compile.Trait) bool { return t.Name == name })
-	})
+	for realm, quantities := range map[state.Realm][]string{state.Ground: quantities, state.Entities: quantities[1:]} {
+		numbers, texts := inspector.Fields(realm)
+		for _, name := range slices.Concat(quantities, numbers) {
+			if realm == state.Ground || !slices.ContainsFunc(p.compiled.Traits, func(t compile.Trait) bool { return t.Name == name }) {
+				fields[realm] = append(fields[realm], field(name+" float?"))
+			}
+		}
+		for _, name := range texts {
+			fields[realm] = append(fields[realm], field(name+" text?"))
+		}
+	}
 	return fields
 }
 
-// withFields adds a column for each name, followed by as many _ as it takes to differ from the others.
-func withFields(schema table.Schema, names []string) table.Schema {
-	for _, name := range names {
-		for strings.EqualFold(name, "run") || slices.ContainsFunc(schema, func(f table.Field) bool { return strings.EqualFold(f.Name, name) }) {
-			name += "_"
+// withFields adds the fields, each name followed by as many _ as it takes to differ from the others.
+func withFields(schema, fields table.Schema) table.Schema {
+	for _, added := range fields {
+		for strings.EqualFold(added.Name, "run") || slices.ContainsFunc(schema, func(f table.Field) bool { return strings.EqualFold(f.Name, added.Name) }) {
+			added.Name += "_"
 		}
-		schema = append(schema, field(name+" float?"))
+		schema = append(schema, added)
 	}
 	return schema
 }
 
-// fieldValues returns the values of a realm's fields, each for all its rows.
-func (w *World) fieldValues(realm state.Realm) ([][]float64, error) {
-	names := w.program.fields()[realm]
-	values := make([][]float64, len(names))
-	for i, name := range names {
+// fieldWriter returns a function that ends a row with the fields of a realm's nth member.
+func (w *World) fieldWriter(realm state.Realm, rows *table.Rows) (func(n int), error) {
+	fields := w.program.fields()[realm]
+	values := make([][]float64, len(fields))
+	for i, f := range fields {
 		var err error
-		if values[i], err = w.valuesOf(nil, name, realm); err != nil {
+		if values[i], err = w.valuesOf(nil, f.Name, realm); err != nil {
 			return nil, err
 		}
 	}
-	return values, nil
+	return func(n int) {
+		for i := range fields {
+			if fields[i].Kind == table.Text {
+				rows.Text(w.inspect().Text(values[i][n]))
+			} else {
+				rows.Float(defined(values[i][n]))
+			}
+		}
+	}, nil
 }
 
 func cellsSchema(p *Program) table.Schema {
@@ -62,16 +77,14 @@ func cellsSchema(p *Program) table.Schema {
 }
 
 func (w *World) recordCells(rows *table.Rows) error {
-	fields, err := w.fieldValues(state.Ground)
+	writeFields, err := w.fieldWriter(state.Ground, rows)
 	if err != nil {
 		return err
 	}
 	for cell := range w.state.Grid.Cells() {
 		x, y, z := w.state.Grid.Split(int32(cell))
 		w.row(rows).Int(int64(x)).Int(int64(y)).Int(int64(z))
-		for _, values := range fields {
-			rows.Float(defined(values[cell]))
-		}
+		writeFields(cell)
 	}
 	return nil
 }
@@ -102,7 +115,7 @@ func (w *World) mana(row int32) float64 {
 
 func (w *World) recordIndividuals(rows *table.Rows) error {
 	s, spell, traits := w.state, spelling(), w.program.compiled.Traits
-	fields, err := w.fieldValues(state.Entities)
+	writeFields, err := w.fieldWriter(state.Entities, rows)
 	if err != nil {
 		return err
 	}
@@ -129,9 +142,7 @@ func (w *World) recordIndividuals(rows *table.Rows) error {
 					rows.Float(trait[row-h.Start])
 				}
 			}
-			for _, field := range fields {
-				rows.Float(defined(field[done]))
-			}
+			writeFields(done)
 			done++
 		}
 	}

@@ -107,7 +107,7 @@ func (in *Inspector) read(v value, row int32) Reading {
 	case v.kind == boolean:
 		return Reading{n, map[bool]string{true: "True", false: "False"}[n != 0]}
 	case v.kind == text:
-		return Reading{math.NaN(), cmp.Or(in.c.texts[n], in.texts[n])}
+		return Reading{math.NaN(), in.Text(n)}
 	case v.kind == typeName && int(n) < len(in.c.types):
 		return Reading{math.NaN(), in.c.layout.Types[int(n)]}
 	case v.kind == reference && v.realm == state.Entities:
@@ -239,17 +239,23 @@ func (in *Inspector) Influences(row int32) (names []string, description string, 
 	return names, strings.Join(parts, ", "), err
 }
 
-// Fields returns the names of the attributes and capabilities of a realm that hold one number or boolean.
-func (in *Inspector) Fields(realm state.Realm) []string {
-	var names []string
+// Text returns the text that a number from Values stands for, or "" for None.
+func (in *Inspector) Text(n float64) string { return cmp.Or(in.c.texts[n], in.texts[n]) }
+
+// Fields returns the names of the attributes and capabilities of a realm that
+// hold one number or boolean, and of those that hold a text.
+func (in *Inspector) Fields(realm state.Realm) (numbers, texts []string) {
 	for _, attr := range in.c.attributes {
 		_ = in.ask(member(realm, in.c.everyType), func(s *scope) { // one that the realm lacks is refused, and left out
-			if kind := s.read(attr, s.self, attr.at).kind; kind == number || kind == boolean {
-				names = append(names, attr.name)
+			switch s.read(attr, s.self, attr.at).kind {
+			case number, boolean:
+				numbers = append(numbers, attr.name)
+			case text:
+				texts = append(texts, attr.name)
 			}
 		})
 	}
-	return names
+	return numbers, texts
 }
 
 // Sector is a named polygon.
