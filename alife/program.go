@@ -130,6 +130,10 @@ func (p *Program) Model() *Model { return p.model }
 // Params returns the value of every parameter.
 func (p *Program) Params() map[string]Value { return maps.Clone(p.prepared.Params) }
 
+// OnlyStarts reports whether a parameter acts only before the first tick, as a
+// count of founders does. Changing it cannot change a restored world.
+func (p *Program) OnlyStarts(parameter string) bool { return p.compiled.OnlyStarts(parameter) }
+
 // Types returns the types that entities can have. The series also counts the
 // others, which are only ever parents of these.
 func (p *Program) Types() []string {

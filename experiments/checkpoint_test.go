@@ -160,6 +160,12 @@ func TestForks(t *testing.T) {
 	}
 	_, err := load(t, from+"replicates: 2").Plan()
 	wantRefusal(t, err, "give a seed")
+	for _, change := range []string{"vary: {initial_sheep: [60, 800]}", "set: {initial_sheep: 800}"} {
+		_, err = load(t, from+change).Plan()
+		wantRefusal(t, err, "initial_sheep acts only before the first tick")
+	}
+	plan(t, load(t, from+"set: {initial_sheep: 60, regrowth: 3}"))
+	plan(t, load(t, from+"set: {initial_sheep: 800}\ninterventions: {at: 14, do: 'for i in range(initial_sheep): spawn(sheep)'}"))
 	_, err = load(t, from+"interventions: {at: 13, for: wolf, do: die()}").Plan()
 	wantRefusal(t, err, "would never run")
 	flipByte(t, path)

@@ -207,6 +207,8 @@ func (r *reading) readVary(n source.Node) {
 			f, err = span.Factor(f.Name)
 		case values.IsEmpty() || len(values.List()) == 0:
 			entry.Key.Failf("%s has no values: list them, as in [1, 2, 4]", f.Name)
+		case values.IsScalar() && values.Style() == source.Plain && strings.ContainsAny(values.Text(), ",:"):
+			values.Failf("write the values as a list, such as [0.5, 1, 2], or as a range, such as {from: 1, to: 3, step: 1}")
 		default:
 			f.Levels = texts(values)
 		}

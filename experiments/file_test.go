@@ -44,6 +44,8 @@ func TestBadExperimentsAreRefusedAndWriteNothing(t *testing.T) {
 		model + "stop: |\n  (tick > 3 and\n    tikc < 9)\n": "test.yaml:4:5",
 		"model: wolfshep\n":                                 "wolfsheep",
 		"model:\nreplicates: 3\n":                           "this is empty",
+		model + "vary:\n  regrowth: 1, 2, 3\n":              "as a list",
+		model + "vary:\n  regrowth: 1:3:1\n":                "as a range",
 		"from: ''\n":                                        "this is empty",
 		"replicates: 3\n":                                   "needs a model",
 		clash("regrowth", "seed"):                           "clash",

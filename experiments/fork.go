@@ -54,3 +54,13 @@ func readStart(path string) (*start, error) {
 func (s *start) describe() *results.Fork {
 	return &results.Fork{SHA256: fmt.Sprintf("%x", sha256.Sum256(s.data)), Tick: s.Tick}
 }
+
+// checkFork refuses a change that could not act, since the tables would label runs with it.
+func (p *Plan) checkFork(program *alife.Program) error {
+	for _, q := range p.params {
+		if changed := p.e.factor(q.Name) >= 0 || p.base[q.Name] != p.unset(q); changed && program.OnlyStarts(q.Name) {
+			return fmt.Errorf("%s acts only before the first tick, so it cannot change a fork: use an intervention, or run the model from the start", q.Name)
+		}
+	}
+	return nil
+}

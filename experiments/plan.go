@@ -58,6 +58,9 @@ func (e *Experiment) plan(earlier []results.Stage) (*Plan, error) {
 	}
 	first := p.newVariant(p.stages[0].points, 0, p.e.TwinsOnly, 1)
 	program, err := first.program()
+	if err == nil && p.e.start != nil {
+		err = p.checkFork(program)
+	}
 	if err != nil {
 		return nil, refusal(err)
 	}

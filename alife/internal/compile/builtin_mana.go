@@ -79,7 +79,7 @@ func (c *call) killing(verb state.Verb, cause string, a action) value {
 	return c.act(a)
 }
 
-func die(c *call) value { return c.killing(state.Die, c.word(0), action{own: true}) }
+func die(c *call) value { return c.killing(state.Die, c.causeIn(0), action{own: true}) }
 
 func devour(c *call) value {
 	return c.killing(state.Devour, "", action{target: c.target(0, state.Entities)})
@@ -115,6 +115,7 @@ func (c *call) making(i int, cause string) (kernel.Making, action) {
 func bud(c *call) value {
 	c.entity()
 	making, a := c.making(1, "")
+	c.notePassage(1, true)
 	a.verb, a.amounts = &kernel.Birth{Making: making, Verb: state.Bud}, []value{c.num(0, 0)}
 	return c.act(a)
 }
@@ -123,6 +124,7 @@ func mate(c *call) value {
 	c.entity()
 	c.program.Sexual = true
 	making, a := c.making(3, "")
+	c.notePassage(3, true)
 	a.verb, a.target = &kernel.Birth{Making: making, Verb: state.Mate}, c.target(0, state.Entities)
 	a.amounts, a.contest = []value{c.num(1, 0), c.num(2, 0)}, kernel.ForBoth
 	return c.act(a)
@@ -143,6 +145,7 @@ func conceive(c *call) value {
 func deliver(c *call) value {
 	c.gestating()
 	making, a := c.making(1, "")
+	c.notePassage(1, true)
 	a.verb, a.amounts = &kernel.Birth{Making: making, Verb: state.Mate, Delivery: true}, []value{c.num(0, 0)}
 	return c.act(a)
 }

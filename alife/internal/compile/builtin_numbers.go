@@ -83,6 +83,9 @@ func rangeOf(c *call) value {
 
 func chance(c *call) value {
 	p := c.num(0, 0)
+	if _, written := c.exprs[0].(*syntax.Literal); written && p.mustKnow("a chance") > 1 {
+		refuse(p.at, "a chance is from 0 to 1; write 0.5 for 50%")
+	}
 	if c.typical {
 		return c.compare(kernel.AtLeast, p, constant(0.5))
 	}

@@ -21,6 +21,7 @@ func spawn(c *call) value {
 	if c.has(1) {
 		refuse(c.args[1].at, "the world has no mana to pay; have an entity or a cell make it, as in pick(every(ground)).spawn(…)")
 	}
+	c.worldSpawns = true
 	for _, t := range making.Types {
 		if quantity := c.endowment(c.types[t]); quantity != "" && !c.endows {
 			refuse(c.at, fmt.Sprintf("the world would make %s with new %s, which is closed; write `%[2]s: open` under world:, "+
@@ -34,7 +35,8 @@ func become(c *call) value {
 	if !c.entity().isMember() {
 		c.kills++
 	}
-	making, a := c.making(0, c.word(1))
+	making, a := c.making(0, c.causeIn(1))
+	c.notePassage(0, false)
 	for _, t := range making.Types {
 		c.learn(became, c.layout.Types[t])
 	}
@@ -44,6 +46,7 @@ func become(c *call) value {
 
 func copyGenes(c *call) value {
 	c.entity()
+	c.copiesGenes = true
 	return c.act(action{verb: kernel.CopyGenes{}, target: c.target(0, state.Entities), gives: kernel.Success, contest: kernel.ForBoth})
 }
 

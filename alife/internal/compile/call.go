@@ -164,11 +164,10 @@ func (c *call) word(i int) string {
 		return ""
 	}
 	ident, bare := e.(*syntax.Ident)
-	for b := c.bound; bare && b != nil; b = b.outer {
-		bare = b.name != ident.Name || b.value.kind != text
-	}
 	if bare {
-		return ident.Name
+		if b := c.binding(ident.Name); b == nil || b.value.kind != text {
+			return ident.Name
+		}
 	}
 	v := c.expr(e)
 	k, known := v.known()
@@ -176,6 +175,31 @@ func (c *call) word(i int) string {
 		refuse(v.at, "write the name itself here; it cannot be worked out while running")
 	}
 	return c.texts[k]
+}
+
+// causeIn is word for a cause. It refuses a variable whose value was surely meant.
+func (c *call) causeIn(i int) string {
+	name := c.word(i)
+	if _, bare := c.exprs[i].(*syntax.Ident); !bare || spell(c.exprs[i]) != name {
+		return name
+	}
+	holds := c.symbols[name].value.kind
+	if attr := c.symbols[name].attribute; attr != nil {
+		holds = attr.shape.kind
+	}
+	if c.frame != nil && c.frame.locals[name] != nil {
+		holds = c.frame.locals[name].shape.kind
+	}
+	if b := c.binding(name); b != nil {
+		holds = b.value.kind
+	}
+	switch {
+	case holds == reference && c.symbols[name].value.kind != reference: // a sector's name is a fair cause
+		refuse(c.pos(c.exprs[i]), fmt.Sprintf("%s acts on whoever calls it, and takes %s as the name of a cause; write %[2]s.%[1]s(…) to act on that entity, or '%[2]s' in quotes for the cause", c.builtin.name(), name))
+	case holds == text && c.binding(name) == nil:
+		refuse(c.pos(c.exprs[i]), fmt.Sprintf("a cause is fixed, so this would be the word %s and not its value; write the cause itself, under an `if` for each", name))
+	}
+	return name
 }
 
 // function returns an argument such as key=: a lambda, or the name of an

@@ -143,6 +143,12 @@ type compiler struct {
 	unindexed  bool              // it answers questions about a running world that has no index of ids
 	becomes    bool              // some rule changes an entity's type
 	announces  bool              // some handler listens for changes in lives
+
+	passages    []passage
+	copiesGenes bool
+	worldSpawns bool
+	phase       phase            // of the code at hand
+	reads       map[string]phase // when each name is read
 }
 
 func newCompiler(model *modelfile.Model, opts Options, lessons Lessons, learning bool) *compiler {
@@ -155,7 +161,7 @@ func newCompiler(model *modelfile.Model, opts Options, lessons Lessons, learning
 		plan:    &kernel.Plan{Layout: layout, Bulk: state.Absent, Neutral: opts.Neutral},
 		symbols: map[string]symbol{}, functions: map[string]*modelfile.Function{}, plugins: map[string]*pluginFunction{},
 		events: map[string]*[]*kernel.Handler{}, texts: map[float64]string{}, indexes: map[indexKey]int{}, lawNumbers: map[source.Pos]int{},
-		inlined: map[*modelfile.Function]bool{},
+		inlined: map[*modelfile.Function]bool{}, phase: inTicks, reads: map[string]phase{},
 	}
 	c.program = &Program{Plan: c.plan, Lessons: lessons, Mends: map[string]kernel.StateChange{}, c: c}
 	c.becomes = len(c.learnt(became)) > 0
@@ -186,6 +192,7 @@ func (c *compiler) compile() *Program {
 	c.compileGenomes()
 	c.compileSchedule(c.compileCreation())
 	c.checkFormulas()
+	c.checkHeredity()
 	c.observing = true
 	c.compileObservers()
 	c.finishKinds()

@@ -31,6 +31,7 @@ func (c *compiler) compileCreation() []kernel.StateChange {
 }
 
 func (c *compiler) realmLaws(realm state.Realm) kernel.StateChange {
+	defer c.during(atStart)()
 	rule := &kernel.Rule{Routine: kernel.Routine{Realm: realm}, Name: "start"}
 	l := c.newLaws(realmNames[realm], member(realm, state.TypeSet{}), &rule.Body)
 	for i := 0; realm == state.Ground && i < len(c.model.Ground.Holds); i++ {
@@ -61,6 +62,9 @@ func (c *compiler) realmLaws(realm state.Realm) kernel.StateChange {
 }
 
 func (c *compiler) typeLaws(t *entityType, founded bool) kernel.Routine {
+	if founded {
+		defer c.during(inFounders)()
+	}
 	r := kernel.Routine{At: t.Name.Pos, Types: []uint8{t.number}}
 	l := c.newLaws(t.Name.Text, member(state.Entities, only(t.number)), &r.Body)
 	s := l.owner

@@ -11,6 +11,7 @@ import (
 
 // founding returns the creation of a type's founders.
 func (c *compiler) founding(t *entityType) *kernel.Founding {
+	defer c.during(atStart)()
 	f := &kernel.Founding{At: t.Name.Pos, Type: t.number, Count: c.constantCount("the count of "+t.Name.Text, t.Count, 0, 0, state.MaxEntities)}
 	if c.givenFounders(t, f); len(f.Stocks) > 0 || t.genome == nil || t.Count == nil {
 		return f

@@ -136,6 +136,7 @@ func (c *compiler) declareModule(g *genomeUse, m *module) genome.Module {
 func (c *compiler) word(name modelfile.Name) string {
 	sym := c.symbols[name.Text]
 	k, _ := sym.value.known()
+	c.reads[name.Text] |= c.phase
 	switch {
 	case sym.what != aParameter:
 		return name.Text

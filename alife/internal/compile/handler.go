@@ -15,6 +15,7 @@ func changeNamed(event string) (state.Change, bool) {
 }
 
 func (c *compiler) handler(l *leaf) *kernel.Handler {
+	defer c.during(inTicks)() // wherever it is listed
 	h := &kernel.Handler{Name: l.name, OneByOne: l.OneByOne, Site: keyed.Text(l.name), Listens: len(l.From) > 0}
 	s := c.routineOf(l, &h.Routine)
 	h.Queue, h.Takers = len(c.layout.Queues), s.self.types

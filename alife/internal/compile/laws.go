@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"go.starlark.net/syntax"
+
 	"github.com/picoworld/picoworld/alife/internal/kernel"
 	"github.com/picoworld/picoworld/alife/internal/modelfile"
 	"github.com/picoworld/picoworld/alife/internal/state"
@@ -96,7 +98,16 @@ func (s *scope) draw(attr *attribute, code *modelfile.Code) {
 }
 
 // law compiles the scope's code as the starting value of something.
-func (s *scope) law(name string) value { return s.starting(name).expr(s.code.Expr) }
+func (s *scope) law(name string) value {
+	v := s.starting(name).expr(s.code.Expr)
+	if _, written := s.code.Expr.(*syntax.Literal); written && v.kind == text {
+		k, _ := v.known()
+		if sym := s.symbols[s.texts[k]]; sym.what == aParameter && sym.value.kind == text {
+			refuse(v.at, fmt.Sprintf("this is the word %s, not the parameter's value; write `%s: %[1]s` for that, or rename the parameter", s.texts[k], name))
+		}
+	}
+	return v
+}
 
 // starting returns the scope of something's starting value, which may draw but not act.
 func (s scope) starting(name string) *scope {

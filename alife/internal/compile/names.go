@@ -77,13 +77,20 @@ func (c *compiler) declareNames() {
 
 func (c *compiler) symbolNames() []string { return slices.Sorted(maps.Keys(c.symbols)) }
 
+// binding returns the innermost binding of a name, or nil.
+func (s *scope) binding(name string) *binding {
+	b := s.bound
+	for b != nil && b.name != name {
+		b = b.outer
+	}
+	return b
+}
+
 // identifier resolves a bare name: a bound name or local, then the model's
 // own names, then the language's.
 func (s *scope) identifier(name string, at source.Pos) value {
-	for b := s.bound; b != nil; b = b.outer {
-		if b.name == name {
-			return b.value
-		}
+	if b := s.binding(name); b != nil {
+		return b.value
 	}
 	if s.frame != nil && s.frame.locals[name] != nil {
 		return s.readLocal(s.frame.locals[name], at)
@@ -94,6 +101,7 @@ func (s *scope) identifier(name string, at source.Pos) value {
 	case sym.attribute != nil:
 		return s.dot(s.owner(sym.attribute, at), name, at)
 	case declared && sym.what != aQuantity:
+		s.reads[name] |= s.phase
 		return sym.value
 	case !declared && p == nil:
 		s.unknownName(name, at)
@@ -135,7 +143,11 @@ func (s *scope) unknownName(name string, at source.Pos) {
 		known = append(known, slices.Sorted(maps.Keys(s.frame.locals))...)
 	}
 	hint := source.Suggest(name, append(known, propertyNames()...))
-	if hint == "" {
+	switch {
+	case hint != "":
+	case s.code != nil && spell(s.code.Expr) == name: // YAML has taken any quotes away
+		hint = fmt.Sprintf(`; declare it under params: or attributes:, or if it is text write "'%s'", or for an attribute {text: %[1]s}`, name)
+	default:
 		hint = fmt.Sprintf("; declare it under params: or attributes:, or write '%s' in quotes if it is text", name)
 	}
 	refuse(at, "nothing is called "+name+hint)

@@ -99,7 +99,9 @@ func (c *compiler) compileSchedule(creation []kernel.StateChange) {
 		rule.Ticks = append([]int{}, slices.Sorted(slices.Values(in.Ticks))...)
 		outside.Components = append(outside.Components, rule)
 	}
+	restore := c.during(atStart)
 	c.plan.Setup = &kernel.Composite{Name: "setup", Components: append(creation, c.composite("rules", c.model.Setup), outside)}
+	restore()
 	tick := &kernel.Composite{Name: "world", Components: []kernel.StateChange{outside}}
 	for _, g := range c.genomes {
 		if !g.bearers.types.Empty() {

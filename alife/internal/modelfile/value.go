@@ -98,6 +98,9 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 // meantAsNumber matches what is likelier a faulty number than text: 1/3, 0,5, 3d6, .inf.
 var meantAsNumber = regexp.MustCompile(`^[-+−–(]*(\.?\d|(?i:\.?(inf|infinity|nan))$)`)
 
+// meantAsFormula matches n + 4, n*2 and sqrt(n), but not hawk-dove.
+var meantAsFormula = regexp.MustCompile(`^\w+( [-+/] | ?\*|\(.*\)$)`)
+
 // readValue reads a parameter's default, which decides its kind. Anything
 // in quotes is text.
 func readValue(n source.Node) Value {
@@ -111,6 +114,9 @@ func readValue(n source.Node) Value {
 	}
 	if v, err := ParseValue(text, Bool); err == nil {
 		return v
+	}
+	if meantAsFormula.MatchString(text) {
+		n.Failf("a parameter is a fixed value, not a formula; write the formula where it is used or under functions:, or if it is text, put it in quotes")
 	}
 	if !meantAsNumber.MatchString(text) {
 		return Value{Kind: Text, Text: text}
