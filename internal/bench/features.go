@@ -30,9 +30,8 @@ func features() (all []comparison) {
 
 func fork(r *rig) (float64, float64, error) {
 	_, err := r.picoworld("run wolfsheep --record checkpoints")
-	saved := r.path("saved.checkpoint")
-	err = errors.Join(err, os.Rename(r.path("results/checkpoints/run-0-tick-100.checkpoint"), saved))
-	forks, err2 := r.picoworld(alone(saved+" --ticks 200 --seed 1", 100))
+	err = errors.Join(err, os.Rename(r.path("results/checkpoints/run-0-tick-100.checkpoint"), r.path("saved.checkpoint")))
+	forks, err2 := r.picoworld(alone("@saved.checkpoint --ticks 200 --seed 1", 100))
 	fresh, err3 := r.picoworld(alone("wolfsheep", 100))
 	return forks.nanoseconds(), fresh.nanoseconds(), errors.Join(err, err2, err3)
 }
@@ -41,7 +40,7 @@ func inTurns(r *rig) (float64, float64, error) {
 	text, err := os.ReadFile("alife/models/wolfsheep.yaml")
 	turns := strings.NewReplacer("for: sheep\n", "for: sheep\n    order: one_by_one\n", "for: wolf\n", "for: wolf\n    order: one_by_one\n")
 	err = errors.Join(err, os.WriteFile(r.path("turns.yaml"), []byte(turns.Replace(string(text))), 0o666))
-	ours, err2 := r.picoworld(alone(r.path("turns.yaml"), 5))
+	ours, err2 := r.picoworld(alone("@turns.yaml", 5))
 	together, err3 := r.picoworld(alone("wolfsheep", 100))
 	return ours.nanoseconds(), together.nanoseconds(), errors.Join(err, err2, err3)
 }
@@ -50,7 +49,7 @@ func inTurns(r *rig) (float64, float64, error) {
 func afterSweep(name, line string) comparison {
 	return comparison{name, "CPU, over the 10,000 small runs that it reads", "s", "", func(r *rig) (float64, float64, error) {
 		sweep, err := r.picoworld(alone(strings.Replace(small, "--set sheep_birth=0.2 ", "", 1)+" --vary sheep_birth=0.16:0.25:0.01", 1000))
-		ours, err2 := r.command(line + " " + r.path("results"))
+		ours, err2 := r.command(line + " @results")
 		return ours.cpu, sweep.cpu, errors.Join(err, err2)
 	}, share}
 }

@@ -53,9 +53,15 @@ func (w work) nanoseconds() float64 { return w.cpu / w.steps * 1e9 }
 
 func (r *rig) path(name string) string { return filepath.Join(r.folder, name) }
 
-// command runs a command line as it is.
+// command runs a command line, in which @name is a path in the rig's folder.
 func (r *rig) command(line string) (timing, error) {
-	return timed(r.path("picoworld"), strings.Fields(line)...)
+	args := strings.Fields(line)
+	for i, arg := range args {
+		if name, inFolder := strings.CutPrefix(arg, "@"); inFolder {
+			args[i] = r.path(name)
+		}
+	}
+	return timed(r.path("picoworld"), args...)
 }
 
 // picoworld runs a command line, with a row of the series at every tick, into the fresh folder "results".
@@ -64,7 +70,7 @@ func (r *rig) picoworld(line string) (work, error) {
 	if err := os.RemoveAll(out); err != nil {
 		return work{}, err
 	}
-	t, err := r.command(line + " --every 1 --no-report --out " + out)
+	t, err := r.command(line + " --every 1 --no-report --out @results")
 	if err != nil {
 		return work{}, err
 	}

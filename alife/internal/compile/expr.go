@@ -147,7 +147,7 @@ func (s *scope) element(of, index value) value {
 	for _, item := range of.items {
 		item, ok := s.as(item, first.shape())
 		if !ok || item.kind == communityName {
-			refuse(item.at, "to be indexed by a number that varies, a list must hold values of one kind")
+			refuse(item.at, "a list must hold values of one kind to be chosen from, as max, pick and an index that varies do")
 		}
 		result.types, result.maybeNone = result.types.Or(item.types), result.maybeNone || item.maybeNone
 		node.Items = append(node.Items, s.asNumber(item))
