@@ -114,3 +114,11 @@ func TestNothingHappensInARunThatHasStopped(t *testing.T) {
 		t.Errorf("the fewest births by tick are %v, and the first run stops at tick 2", least[:5])
 	}
 }
+
+// Runs at 110 and 190 have a standard deviation of 57, so the axis must cover 93 to 207.
+func TestABandReachesAWholeStandardDeviation(t *testing.T) {
+	f := ladder(1)
+	f.replicates, f.value = 2, func(r fixtureRun, _ int) float64 { return float64(110 + 80*r.replicate) }
+	svg := string(must(must(f.open(t).Plot(grassByCost))(t).SVG())(t))
+	wantText(t, svg, ">100<", ">200<")
+}

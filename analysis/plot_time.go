@@ -43,13 +43,12 @@ func (c course) at(tick int64, columns int) []stats.Moments {
 	return moments
 }
 
-// trace returns a column's mean at each tick, and a band of one standard
-// deviation that stays within the values seen.
+// trace returns a column's mean at each tick, and a band of one standard deviation to either side.
 func (c course) trace(column int) (ticks []float64, moments []stats.Moments, band chart.Band) {
 	for _, tick := range slices.Sorted(maps.Keys(c)) {
 		m := c[tick][column]
 		ticks, moments = append(ticks, float64(tick)), append(moments, m)
-		band.Low, band.High = append(band.Low, max(m.Min, m.Mean()-m.SD())), append(band.High, min(m.Max, m.Mean()+m.SD()))
+		band.Low, band.High = append(band.Low, m.Mean()-m.SD()), append(band.High, m.Mean()+m.SD())
 	}
 	band.X = ticks
 	return ticks, moments, band
