@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -60,18 +61,25 @@ func (s *Study) lostTypes(extinct int) string {
 	return when(lost != nil, "Gone by the end: "+list(lost)+when(len(s.runs) > 1, " (included)")+".")
 }
 
-// fewRuns warns of bootstrap intervals that rest on samples of n runs.
-func fewRuns(n int) string {
-	return when(1 < n && n < 10, "With as few as "+plural(n, "run")+", such intervals are too narrow.")
+// fewRuns warns if any bootstrap interval rests on few runs, given how many each mean has. A mean of one has no interval.
+func fewRuns(sizes []int64) string {
+	few := only(sizes, func(n int64) bool { return 1 < n && n < 10 })
+	if len(few) == 0 {
+		return ""
+	}
+	return "With as few as " + plural(int(slices.Min(few)), "run") + ", such intervals are too narrow."
 }
 
-// fewest returns the size of the smallest of groups that has an interval, or 0.
-func (s *Study) fewest(groups []group) int {
-	sizes := only(each(groups, func(g group) int { return len(s.members(g.places, false)) }), func(n int) bool { return n > 1 })
-	if len(sizes) == 0 {
-		return 0
+// sampleSizes returns how many runs have a value, for each of columns in each arm of each group.
+func (s *Study) sampleSizes(groups []group, columns []string) (sizes []int64) {
+	for _, g := range groups {
+		for _, control := range s.arms() {
+			for _, column := range columns {
+				sizes = append(sizes, int64(len(slices.DeleteFunc(s.outcomesAt(column, s.members(g.places, control)), math.IsNaN))))
+			}
+		}
 	}
-	return slices.Min(sizes)
+	return sizes
 }
 
 // pooledTraits warns if any of columns is a mean over several types.

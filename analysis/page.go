@@ -189,7 +189,7 @@ func (s *Study) findingsBlocks() (lead, details []block, err error) {
 	columns := s.leading(s.Outcomes(), 8)
 	details = []block{tableBlock(when(len(s.factors) > 0, "At each point"),
 		sentences(when(len(s.factors) == 0, outcome), when(s.replicated(points), "Each mean across runs stands over its 95% bootstrap interval."),
-			fewRuns(s.fewest(points.groups)), s.pooledTraits(columns), s.constants(s.candidates(), columns),
+			fewRuns(s.sampleSizes(points.groups, columns)), s.pooledTraits(columns), s.constants(s.candidates(), columns),
 			when(len(columns) < len(s.Outcomes()), "These are "+number(float64(len(columns)))+" of "+plural(len(s.Outcomes()), "outcome")+"; “picoworld stats DIR summary” gives all.")),
 		s.summaryDisplay(points, columns), "summary")}
 	if !s.replicated(points) {

@@ -50,12 +50,7 @@ func (s *Study) response(req Request) (*Figure, error) {
 	usable := len(s.independent(indexes(len(s.runs))))
 	f := &Figure{
 		Title: "Outcomes against " + list(each(factors, func(f *factor) string { return f.name })),
-		Caption: sentences("Each small dot is one run's "+s.outcomePhrase(columns)+".",
-			when(usable > dots*len(s.arms()), "At most "+plural(dots, "run")+", evenly spaced, have a dot."),
-			"Lines join means across runs, with 95% bootstrap intervals.", fewRuns(s.fewest(s.levelsFor(factors[0]).groups)), s.pooledTraits(columns),
-			when(usable < len(s.runs), "Only the "+plural(usable, "run")+" that share no parameter values are used."),
-			when(len(s.factors) > 2 || len(s.factors) == 2 && req.By == "", "The other varied parameters are pooled."), s.Caveats()),
-		Data: newSheet(texts("column", "parameter", "value"), floats("x"), texts("treatment"), bools("control"), ints("run", "n"), floats("y", "low", "high")),
+		Data:  newSheet(texts("column", "parameter", "value"), floats("x"), texts("treatment"), bools("control"), ints("run", "n"), floats("y", "low", "high")),
 	}
 	if len(factors) > 3 {
 		f.Title = list(columns) + " against each parameter"
@@ -86,6 +81,14 @@ func (s *Study) response(req Request) (*Figure, error) {
 			f.chart.Panels = append(f.chart.Panels, panel)
 		}
 	}
+	pools := slices.ContainsFunc(factors, func(x *factor) bool {
+		return slices.ContainsFunc(s.factors, func(other *factor) bool { return other != x && other != lines.factor && len(other.levels) > 1 })
+	})
+	f.Caption = sentences("Each small dot is one run's "+s.outcomePhrase(columns)+".",
+		when(usable > dots*len(s.arms()), "At most "+plural(dots, "run")+", evenly spaced, have a dot."),
+		"Lines join means across runs, with 95% bootstrap intervals.", fewRuns(f.Data.Column("n").Ints), s.pooledTraits(columns),
+		when(usable < len(s.runs), "Only the "+plural(usable, "run")+" that share no parameter values are used."),
+		when(pools, "The other varied parameters are pooled."), s.Caveats())
 	return f, nil
 }
 
