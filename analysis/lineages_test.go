@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -147,4 +148,34 @@ func TestMODESNeedsGenesButNotTraits(t *testing.T) {
 	if sites := must(open(t, dir).MODES(1))(t).Column("complexity").Ints; len(sites) == 0 || sites[0] == 0 {
 		t.Errorf("complexity is %v, but the brains' weights are informative", sites)
 	}
+}
+
+const mating = `
+ticks: 30
+types: {moth: {count: 40, genome: wings}}
+genomes:
+  wings: {ploidy: 2, modules: {span: {genes: 4}}}
+rules:
+  - for: moth
+    do: |
+      pick(every(moth)).mate(pick(every(moth)))
+      die()
+`
+
+func TestARecombinantIsNoMutant(t *testing.T) {
+	t.Parallel()
+	muller := analysis.Request{Kind: "muller"}
+	f := must(open(t, simulate(t, mating, nil)).Plot(muller))(t)
+	if origins := slices.DeleteFunc(f.Data.Column("origin_time").Floats, math.IsNaN); slices.Max(origins) != 0 {
+		t.Errorf("a lineage starts at tick %v, with no mutation", slices.Max(origins))
+	}
+	wantText(t, f.Caption, "one founder.", "two parents")
+	wantNoText(t, f.Caption, "mutant")
+
+	clonal := must(open(t, evolve(t, 60)).Plot(muller))(t).Caption
+	wantText(t, clonal, "founder or mutant")
+	wantNoText(t, clonal, "two parents")
+
+	const geneless = "ticks: 5\ntypes: {moth: {count: 9}}\nrules: [{for: moth, do: bud(); die()}]"
+	wantText(t, must(open(t, simulate(t, geneless, nil)).Plot(muller))(t).Caption, "any individual without genes")
 }

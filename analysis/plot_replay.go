@@ -48,6 +48,18 @@ type history struct {
 	ticks  []int64
 	clades []phylo.Clade
 	rest   []int
+
+	sexual   bool // the model can mate
+	geneless bool // some child has no genes
+}
+
+// lineageNote says what a colour stands for.
+func lineageNote(histories []history) string {
+	sexual := len(only(histories, func(h history) bool { return h.sexual }))
+	geneless := slices.ContainsFunc(histories, func(h history) bool { return h.geneless })
+	return sentences(
+		when(sexual < len(histories), "Each colour is the descendants of one founder or mutant"+when(geneless, ", or of any individual without genes")+", growing out of the lineage that it arose in."),
+		when(sexual > 0, "Under sex a colour is the descendants of one founder. Of two parents the first is followed, so colours show ancestry and not genotypes."))
 }
 
 func (s *Study) muller(req Request) (*Figure, error) {
@@ -59,7 +71,11 @@ func (s *Study) muller(req Request) (*Figure, error) {
 	histories, err := inParallel(len(places), func(i int) (h history, err error) {
 		var census phylo.Census
 		h.ticks = s.sampleTicks(places[i], samples)
-		err = s.replay(places[i], h.ticks, func(_ int, t phylo.Tree, _ *alife.Program) error {
+		err = s.replay(places[i], h.ticks, func(_ int, t phylo.Tree, p *alife.Program) error {
+			// The schema tells, where the tree cannot: a selfed child lists one parent, as a clone does.
+			h.sexual = p.Schema("phylogeny").Index("ancestor_id") < 0
+			h.geneless = h.geneless || slices.ContainsFunc(t, func(n phylo.Node) bool { return n.Parent >= 0 && n.Genotype == "" })
+			census.FoundersOnly = h.sexual
 			census.Add(t)
 			return nil
 		})
@@ -71,8 +87,8 @@ func (s *Study) muller(req Request) (*Figure, error) {
 	}
 	f := &Figure{
 		Title: "Muller plot",
-		Caption: "Each colour is the descendants of one founder or mutant, growing out of the lineage that it arose in (" + s.runList(places) + "). " +
-			"Up to " + number(mostClades) + " lineages have a colour: those that at some time held the largest shares. Grey is the other founders' descendants.",
+		Caption: sentences(lineageNote(histories),
+			"Up to "+number(mostClades)+" lineages have a colour: those that at some time held the largest shares ("+s.runList(places)+"). Grey is everyone else."),
 		Data: newSheet(ints("run", "entity", "within_entity"), floats("origin_time"), ints("tick", "count")),
 	}
 	for i, h := range histories {

@@ -8,6 +8,10 @@ import (
 // Census gathers the trees of one run at successive ticks, so that lineages
 // which later died out keep their place. The zero value is empty.
 type Census struct {
+	// FoundersOnly lets nobody else head a clade. Set it under sex, where nearly
+	// every child differs from its parent, with or without a mutation.
+	FoundersOnly bool
+
 	members map[int64]*member
 	totals  []int
 }
@@ -41,7 +45,7 @@ func (c *Census) Add(t Tree) {
 			m = &member{origin: n.Origin, distinct: true, from: sample, to: sample}
 			if n.Parent >= 0 {
 				m.parent = c.members[t[n.Parent].Entity]
-				m.distinct = n.Genotype == "" || n.Genotype != t[n.Parent].Genotype
+				m.distinct = !c.FoundersOnly && (n.Genotype == "" || n.Genotype != t[n.Parent].Genotype)
 			}
 			c.members[n.Entity] = m
 		}
