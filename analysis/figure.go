@@ -89,6 +89,7 @@ type Figure struct {
 	Data    *table.Rows
 
 	chart chart.Figure
+	idle  bool // it shows nothing, so the report leaves it out
 	svg   func() ([]byte, error)
 }
 

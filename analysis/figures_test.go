@@ -158,3 +158,13 @@ func TestThreeRunsASideShowNoClearEffect(t *testing.T) {
 	f.points, f.replicates = f.points[:2], 3
 	wantFloats(t, must(f.open(t).Effects("grass"))(t), "p", 1e-12, 0.1)
 }
+
+func TestAWorldOfOneCellHasNoMapInItsReport(t *testing.T) {
+	t.Parallel()
+	for world, want := range map[string]bool{"": false, "world: {width: 5}": true} {
+		_, figures := report(t, simulate(t, "ticks: 1\ntypes: {ant: {count: 20}}\n"+world, nil, "individuals"))
+		if slices.Contains(figures, "map") != want {
+			t.Errorf("with %q the figures are %v", world, figures)
+		}
+	}
+}

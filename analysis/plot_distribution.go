@@ -33,6 +33,7 @@ func (s *Study) lateDistribution(req Request) (*Figure, error) {
 	if s.manifest.Experiment.Neutral {
 		f.chart.Legend.Keys = []chart.Key{{Label: "evolving", Colour: chart.Category(0)}, {Label: "neutral control", Colour: chart.Category(1)}}
 	}
+	f.idle = !recorded && len(rec.traits) == 0
 	var lined, barred bool
 	for row, t := range rec.traits {
 		profiles, axis, peak := make([][]profile, len(shown)), chart.Axis{Label: rec.traits.label(t)}, 0.0

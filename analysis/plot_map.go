@@ -214,6 +214,7 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 		}
 		f.chart.Panels = append(f.chart.Panels, panel)
 	}
+	f.idle = width*height == 1
 	f.chart.Aspect = max(0.4, min(1.3, 0.97*height/width))
 	return f, nil
 }

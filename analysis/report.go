@@ -34,9 +34,6 @@ const (
 	worldSection     = "world"
 )
 
-// attributesName names the figure of what individuals differ in, which the report leaves out if that is nothing.
-const attributesName = "attributes"
-
 // Report writes report.html, and the figures that suit the folder's design into
 // plots/ as PNG, SVG and CSV. A folder may be reported on while it is being filled.
 func (s *Study) Report() error {
@@ -51,7 +48,7 @@ func (s *Study) Report() error {
 		} else if err != nil {
 			return e, err
 		}
-		if e.name == attributesName && e.figure.Data.Len() == 0 {
+		if e.figure.idle {
 			return exhibit{}, nil
 		}
 		if e.figure.Name = e.name; e.title != "" {
@@ -106,7 +103,7 @@ func (s *Study) planExhibits() []exhibit {
 			}
 		}
 	}
-	add(!evolves && len(s.types) > 0 && s.folder.Has("individuals"), worldSection, attributesName, "", Request{Kind: "distribution"})
+	add(!evolves && len(s.types) > 0 && s.folder.Has("individuals"), worldSection, "attributes", "", Request{Kind: "distribution"})
 	add(s.hasMana(), worldSection, "mana", "", Request{Kind: "mana"})
 	add(s.hasMana() && s.folder.Has("flows"), worldSection, "flows", "", Request{Kind: "flows"})
 	world := Request{Kind: "map"}
