@@ -45,11 +45,10 @@ func (s *Study) Report() error {
 		if e.figure, err = s.Plot(e.request); errors.Is(err, errReplay) {
 			e.refusal = err
 			return e, nil
+		} else if errors.As(err, new(unmeasurable)) || err == nil && e.figure.idle {
+			return exhibit{}, nil
 		} else if err != nil {
 			return e, err
-		}
-		if e.figure.idle {
-			return exhibit{}, nil
 		}
 		if e.figure.Name = e.name; e.title != "" {
 			e.figure.Title = e.title

@@ -20,6 +20,8 @@ type selected struct {
 	differential, intensity float64
 }
 
+func (one selected) measured() bool { return !math.IsNaN(one.differential) }
+
 // cohort is the members of one type in one snapshot.
 type cohort struct {
 	ids       []int64
@@ -100,7 +102,8 @@ func (s *Study) runFields() table.Schema {
 // Selection returns the selection differential on each trait at each snapshot
 // of the individuals table, for the given runs or all. It has two measures of
 // fitness: offspring so far, and survival to the next snapshot. The intensity
-// is the differential in standard deviations of the trait.
+// is the differential in standard deviations of the trait. It refuses runs in
+// which neither measure has any value.
 func (s *Study) Selection(runs ...int) (*table.Rows, error) {
 	places, err := s.chooseRuns(runs)
 	if err != nil {
@@ -111,12 +114,42 @@ func (s *Study) Selection(runs ...int) (*table.Rows, error) {
 		return nil, err
 	}
 	found, err := s.selection(modules, places)
+	if err != nil {
+		return nil, err
+	}
 	rows := newSheet(s.runFields(), ints("tick"), texts("type", "module", "fitness"), ints("n"), floats("differential", "intensity"))
 	for _, f := range found {
 		s.addRun(rows, f.place).Int(f.tick).Text(f.kind).Text(f.module).Text(f.fitness).Int(int64(f.n)).Float(f.differential).Float(f.intensity)
 	}
-	return rows, err
+	if len(found) > 0 && !slices.ContainsFunc(found, selected.measured) {
+		return nil, refuse("selection cannot be measured in %s. %s", s.folder.Dir, SelectionGaps(rows))
+	}
+	return rows, nil
 }
+
+// Why a measure of fitness may have no value, and what to do about it.
+const (
+	noOffspring = "Nobody in a snapshot has had offspring, as when parents die as they breed: " +
+		"to see selection, compare trait means with neutral twins (--control neutral, then `picoworld stats DIR control`)."
+	noSurvivors = "Nobody lives from one snapshot to the next: if lives last several ticks, run again with --sample-every below a lifespan."
+)
+
+// SelectionGaps explains each measure of fitness that is null throughout a
+// table from Selection. It is empty if there is none.
+func SelectionGaps(rows *table.Rows) string {
+	// These are counted from the end, since a parameter may have taken their names.
+	last := rows.Columns[len(rows.Columns)-4:]
+	fitness, differential := last[0].Texts, last[2].Floats
+	null := func(name string) bool {
+		return slices.Contains(fitness, name) && !slices.ContainsFunc(indexes(len(fitness)), func(i int) bool { return fitness[i] == name && finite(differential[i]) })
+	}
+	return sentences(when(null("offspring"), noOffspring), when(null("survival"), noSurvivors))
+}
+
+// unmeasurable refuses a figure that the runs can give no data for. The report leaves it out.
+type unmeasurable struct{ error }
+
+func (u unmeasurable) Unwrap() error { return u.error }
 
 // sampleRuns is how many runs of each treatment stand for it where all would be slow to read.
 const sampleRuns = 10
@@ -143,27 +176,40 @@ func (s *Study) selectionOverTime(req Request) (*Figure, error) {
 	}
 	modules = modules[:min(len(modules), max(12, len(req.Y)))]
 	found, err := s.selection(modules, s.sample(g.groups, false))
+	if err != nil {
+		return nil, err
+	}
+	found = only(found, func(one selected) bool { return one.fitness == "offspring" })
+	all, drawn := traitSet(distinct(each(found, func(one selected) trait { return one.trait }))), map[trait]bool{}
+	for _, one := range found {
+		drawn[one.trait] = drawn[one.trait] || finite(one.intensity)
+	}
+	traits, missing := only(all, func(t trait) bool { return drawn[t] }), only(all, func(t trait) bool { return !drawn[t] })
+	if len(traits) == 0 {
+		why := noOffspring
+		if slices.ContainsFunc(found, selected.measured) {
+			why = "Where any have had offspring, all have the same " + list(modules) + ": give the founders different genes, or raise the mutation rate."
+		}
+		return nil, unmeasurable{refuse("selection through offspring cannot be measured in %s. %s", s.folder.Dir, why)}
+	}
 	f := &Figure{
 		Title: "Selection through offspring",
 		Caption: sentences("The selection differential, in standard deviations of the trait: above zero, those with more of it have had more offspring so far.",
 			"Selection on a correlated trait shows here too, and those who died before a snapshot do not.",
-			when(s.replicated(g), "Lines are means of up to "+plural(sampleRuns, "run")+", and bands reach one standard deviation to either side."), g.poolingNote(), s.Caveats()),
+			when(s.replicated(g), "Lines are means of up to "+plural(sampleRuns, "run")+", and bands reach one standard deviation to either side."), g.poolingNote(),
+			when(len(missing) > 0, "Not shown, for lack of offspring or of variation: "+list(each(missing, all.label))+"."), s.Caveats()),
 		Data: newSheet(texts("type", "module", "treatment"), ints("tick", "n"), floats("mean", "sd")),
 	}
 	f.chart.Legend, f.chart.ShareRanges = g.legend(), true
-	var traits traitSet
 	courses := map[trait][]course{}
 	for _, one := range found {
-		if one.fitness != "offspring" {
-			continue
-		}
 		if courses[one.trait] == nil {
-			traits, courses[one.trait] = append(traits, one.trait), each(g.groups, func(group) course { return course{} })
+			courses[one.trait] = each(g.groups, func(group) course { return course{} })
 		}
 		courses[one.trait][g.of[one.place]].at(one.tick, 1)[0].Add(one.intensity)
 	}
 	for _, t := range traits[:min(len(traits), max(12, len(req.Y)))] {
-		panel := chart.Panel{Title: traits.label(t), X: timeAxis, Y: chart.Axis{Label: "intensity"}, Marks: []chart.Mark{chart.Rule(0)}}
+		panel := chart.Panel{Title: all.label(t), X: timeAxis, Y: chart.Axis{Label: "intensity"}, Marks: []chart.Mark{chart.Rule(0)}}
 		for i, c := range courses[t] {
 			ticks, moments, band := c.trace(0)
 			band.Colour = g.bandColour(i)
@@ -174,5 +220,5 @@ func (s *Study) selectionOverTime(req Request) (*Figure, error) {
 		}
 		f.chart.Panels = append(f.chart.Panels, panel)
 	}
-	return f, err
+	return f, nil
 }

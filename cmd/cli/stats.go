@@ -95,6 +95,11 @@ func statsCommand() *cobra.Command {
 		if caveats := q.Caveats(); caveats != "" {
 			fmt.Fprintln(cmd.ErrOrStderr(), caveats)
 		}
+		if name == "selection" {
+			if gaps := analysis.SelectionGaps(rows); gaps != "" {
+				fmt.Fprintln(cmd.ErrOrStderr(), gaps)
+			}
+		}
 		if *csv {
 			return analysis.WriteCSV(cmd.OutOrStdout(), rows)
 		}
