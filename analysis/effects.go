@@ -27,8 +27,9 @@ type effect struct {
 
 // level is an outcome's mean in one group of a factor's values.
 type level struct {
-	label string
-	mean  float64
+	label   string
+	setting string // the label, with the name of its factor
+	mean    float64
 }
 
 func (e effect) clear() bool { return e.q <= falseAlarms }

@@ -1,6 +1,7 @@
 package analysis_test
 
 import (
+	"html"
 	"slices"
 	"strings"
 	"testing"
@@ -38,4 +39,22 @@ func TestAGridWithoutReplicatesIsStratifiedToo(t *testing.T) {
 	if q := must(f.open(t).Effects("grass"))(t).Column("q").Floats; !(slices.Max(q) < 0.01) {
 		t.Errorf("q is %v, but both parameters matter", q)
 	}
+}
+
+func TestHeadCountsDoNotCrowdATraitOutOfTheHeadline(t *testing.T) {
+	f := crossed()
+	f.module, f.trait = "span", func(r fixtureRun) float64 { return r.x[0] + r.x[1] + r.noise/2 }
+	f.heads = func(r fixtureRun, _ int) int { return int(100 + 40*r.x[0] + 60*r.x[1]) }
+	var out strings.Builder
+	check(t, f.open(t).WriteFindings(&out))
+	wantText(t, out.String(), "As cost rises, span_mean rises", "As size rises, span_mean rises: it is highest at size = 1 (")
+}
+
+func TestASmallDifferenceIsNotRoundedAway(t *testing.T) {
+	t.Parallel()
+	f := crossed()
+	f.heads = func(fixtureRun, int) int { return 100 }
+	f.value = func(r fixtureRun, _ int) float64 { return 144 + r.x[0]/8 }
+	page, _ := report(t, f.write(t))
+	wantText(t, html.UnescapeString(page), "Against cost = 0, size = 0", ">+0.125<", "cost = 2 (144.2)", ">144.2<")
 }

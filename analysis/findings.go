@@ -81,33 +81,57 @@ func (s *Study) headline() []string {
 		if e.where != "" {
 			change += ", by most where " + e.where
 		}
-		lines = append(lines, fmt.Sprintf("%s: it is highest at %s (%s) and lowest at %s (%s).",
-			change, e.highest.label, number(e.highest.mean), e.lowest.label, number(e.lowest.mean)))
+		low, high := e.extremes()
+		lines = append(lines, fmt.Sprintf("%s: it is highest at %s (%s) and lowest at %s (%s).", change, e.highest.setting, high, e.lowest.setting, low))
 	}
 	switch {
 	case !tested:
 		return []string{"There are too few runs to tell an effect from chance: add replicates."}
 	case lines == nil && s.byStrength()[0].p <= falseAlarms:
 		e := s.byStrength()[0]
+		low, high := e.extremes()
 		return []string{fmt.Sprintf("%s may change %s (%s at %s, and %s at %s), but among several tests that could be chance (q %s): add replicates.",
-			e.factor.name, e.column, number(e.lowest.mean), e.lowest.label, number(e.highest.mean), e.highest.label, probability(e.q))}
+			e.factor.name, e.column, low, e.lowest.setting, high, e.highest.setting, probability(e.q))}
 	case lines == nil:
 		return []string{"No outcome differs clearly with " + list(s.factorNames()) + ". More replicates could reveal a small effect."}
 	}
 	return lines
 }
 
-// clearest returns at most n clear effects. Each factor's strongest comes before any factor's second.
+// clearest returns the clear effects for a headline of about n lines. Each
+// factor's strongest on an evolving trait is there, even if that makes more. Then
+// come the other factors' strongest, before any factor's second.
 func (s *Study) clearest(n int) []effect {
-	var firsts, others []effect
-	for _, e := range only(s.byStrength(), effect.clear) {
-		if slices.ContainsFunc(firsts, func(first effect) bool { return first.factor == e.factor }) {
-			others = append(others, e)
-		} else {
-			firsts = append(firsts, e)
+	all := only(s.byStrength(), effect.clear)
+	var chosen []effect
+	isNew := func(e effect) bool {
+		return !slices.ContainsFunc(chosen, func(c effect) bool { return c.factor == e.factor })
+	}
+	for _, e := range all {
+		if isNew(e) && slices.Contains(s.traitMeans(), e.column) {
+			chosen = append(chosen, e)
 		}
 	}
-	return append(firsts, others...)[:min(n, len(firsts)+len(others))]
+	n = max(n, len(chosen))
+	for _, e := range all {
+		if isNew(e) {
+			chosen = append(chosen, e)
+		}
+	}
+	for _, e := range all {
+		if !slices.ContainsFunc(chosen, func(c effect) bool { return c.factor == e.factor && c.column == e.column }) {
+			chosen = append(chosen, e)
+		}
+	}
+	return chosen[:min(n, len(chosen))]
+}
+
+// extremes spells the lowest and the highest mean, with enough digits to tell them apart.
+func (e effect) extremes() (low, high string) {
+	for digits := 3; digits <= 9 && low == high; digits++ {
+		low, high = chart.Number(e.lowest.mean, digits), chart.Number(e.highest.mean, digits)
+	}
+	return low, high
 }
 
 // mostSensitive names the factors that matter most to each of n outcomes.
@@ -231,13 +255,12 @@ func (s *Study) comparisonDisplay(rows *table.Rows, points []group, columns []st
 	d := display{Header: append(s.factorHeader(), each(columns, func(name string) cell { return cell{Text: name} })...)}
 	measures := rows.Columns[len(rows.Columns)-5:]
 	difference, g, q := measures[0].Floats, measures[1].Floats, measures[4].Floats
-	spell := each(columns, func(name string) func(float64) string { return sameDecimals(s.values[name]) })
 	for p, point := range points {
 		row := s.factorCells(point)
 		for k := range columns {
 			i := p*len(columns) + k
 			row = append(row, cell{
-				Text: when(difference[i] > 0, "+") + spell[k](difference[i]), Strong: q[i] <= falseAlarms,
+				Text: when(difference[i] > 0, "+") + number(difference[i]), Strong: q[i] <= falseAlarms,
 				Note: "g " + chart.Number(g[i], 2) + ", q " + probability(q[i]),
 			})
 		}
@@ -273,10 +296,10 @@ func (s *Study) effectsDisplay(n int) display {
 		if !e.clear() && e.lowest.mean != e.highest.mean {
 			shape = when(e.where == "", "no clear change") + when(e.where != "", "depends on the others")
 		}
-		spell := sameDecimals([]float64{e.lowest.mean, e.highest.mean})
+		low, high := e.extremes()
 		d.Rows = append(d.Rows, []cell{
-			left(e.factor.name), left(e.column), left(shape), {Text: spell(e.lowest.mean)}, left(e.lowest.label),
-			{Text: spell(e.highest.mean)}, left(e.highest.label), barCell(fmt.Sprintf("%.0f%%", 100*e.share), e.share), {Text: probability(e.q)},
+			left(e.factor.name), left(e.column), left(shape), {Text: low}, left(e.lowest.label),
+			{Text: high}, left(e.highest.label), barCell(fmt.Sprintf("%.0f%%", 100*e.share), e.share), {Text: probability(e.q)},
 		})
 	}
 	if slices.ContainsFunc(effects, func(e effect) bool { return e.where != "" }) {

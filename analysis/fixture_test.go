@@ -29,6 +29,8 @@ type fixture struct {
 	// heads gives the first type's head count, and value the measure.
 	heads func(r fixtureRun, tick int) int
 	value func(r fixtureRun, tick int) float64
+	// trait gives the module's mean, which is otherwise 0.5.
+	trait func(r fixtureRun) float64
 	// ending gives a run's status and last tick; an empty status leaves it undone.
 	ending func(r fixtureRun) (string, int)
 	leak   bool
@@ -161,7 +163,11 @@ func (f fixture) addRun(tables map[string]*table.Rows, r fixtureRun) {
 		series := tables["series"].Int(int64(r.number)).Int(int64(tick)).Int(heads).Int(int64(f.heads(r, tick+4)) * min(heads, 1) / 4).
 			Float(f.value(r, tick)).Int(1).Int(1).Float(float64(tick))
 		if f.module != "" {
-			series.Float(0.5 * float64(heads) / float64(heads))
+			mean := 0.5
+			if f.trait != nil {
+				mean = f.trait(r)
+			}
+			series.Float(mean * float64(heads) / float64(heads))
 			f.addTraits(tables["traits"], r, tick, heads)
 		}
 		ground := 1e9 + 2*int64(tick) - 1e6*heads

@@ -95,7 +95,7 @@ func (s *Study) samples(t layout, column string) stats.Strata {
 func (t layout) means(strata stats.Strata) (levels []level) {
 	for i, gr := range t.levels.groups {
 		if sample := slices.Concat(each(strata, func(groups [][]float64) []float64 { return groups[i] })...); len(sample) > 0 {
-			levels = append(levels, level{gr.label, stat.Mean(sample, nil)})
+			levels = append(levels, level{gr.label, t.levels.heading(i), stat.Mean(sample, nil)})
 		}
 	}
 	return levels

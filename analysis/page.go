@@ -202,7 +202,7 @@ func (s *Study) findingsBlocks() (lead, details []block, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		details = append(details, tableBlock("Against "+points.heading(0), reading, s.comparisonDisplay(rows, points.groups[1:], columns), "compare"))
+		details = append(details, tableBlock("Against "+s.settings(s.factors, points.groups[0].places[0]), reading, s.comparisonDisplay(rows, points.groups[1:], columns), "compare"))
 	}
 	if s.manifest.Experiment.Neutral {
 		rows, err := s.Controls(columns...)

@@ -127,7 +127,7 @@ func TestFindingsSayWhatChangedAndHow(t *testing.T) {
 	var out strings.Builder
 	check(t, open(t, f.write(t)).WriteFindings(&out))
 	wantText(t, out.String(), "cost  runs  sheep", "   1     6    103",
-		"As cost rises, sheep falls, then rises: it is highest at 2 (402) and lowest at 1 (102).", "As cost rises, grass rises")
+		"As cost rises, sheep falls, then rises: it is highest at cost = 2 (402) and lowest at cost = 1 (102).", "As cost rises, grass rises")
 
 	f = sweep()
 	f.value = func(r fixtureRun, _ int) float64 { return r.noise }
