@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/analysis/stats"
@@ -17,6 +18,7 @@ const falseAlarms = 0.05
 // factors, the levels and the shape are those of the stratum where it does most.
 type effect struct {
 	factor          *factor
+	confounders     []*factor // the effect may as well be theirs
 	column          string
 	share, p, q     float64
 	lowest, highest level
@@ -34,6 +36,8 @@ type level struct {
 
 func (e effect) clear() bool { return e.q <= falseAlarms }
 
+func (e effect) interacts() bool { return e.interaction <= falseAlarms }
+
 // strength orders effects, with those that cannot be measured last.
 func (e effect) strength() float64 {
 	if math.IsNaN(e.share) {
@@ -47,7 +51,7 @@ func (s *Study) measureEffects(columns []string) []effect {
 	effects, _ := inParallel(len(layouts)*len(columns), func(i int) (effect, error) {
 		t, column := layouts[i/len(columns)], columns[i%len(columns)]
 		strata := s.samples(t, column)
-		e := effect{factor: t.factor, column: column, interaction: strata.Interaction()}
+		e := effect{factor: t.factor, confounders: t.confounders, column: column, interaction: strata.Interaction()}
 		e.share, e.p = strata.Test()
 		e.describe(t.means(strata))
 		return e, nil
@@ -55,9 +59,9 @@ func (s *Study) measureEffects(columns []string) []effect {
 	q := stats.FalseDiscovery(each(effects, func(e effect) float64 { return e.p }))
 	interactions := stats.FalseDiscovery(each(effects, func(e effect) float64 { return e.interaction }))
 	for i := range effects {
-		e := &effects[i]
-		if e.q, e.interaction = q[i], interactions[i]; e.interaction <= falseAlarms {
-			s.locate(e, layouts[i/len(columns)])
+		e, t := &effects[i], layouts[i/len(columns)]
+		if e.q, e.interaction = q[i], interactions[i]; e.interacts() || t.uneven {
+			s.locate(e, t)
 		}
 	}
 	return effects
@@ -65,7 +69,7 @@ func (s *Study) measureEffects(columns []string) []effect {
 
 // locate describes an effect by the stratum in which its means lie farthest apart.
 func (s *Study) locate(e *effect, t layout) {
-	strata, widest := s.samples(t, e.column), 0.0
+	strata, widest := s.samples(t, e.column), -1.0
 	for i := range strata {
 		here := *e
 		if here.describe(t.means(strata[i : i+1])); here.highest.mean-here.lowest.mean > widest {
@@ -108,6 +112,8 @@ func (e *effect) describe(levels []level) {
 // the mean is lowest and highest. A grid is stratified by the other parameters,
 // and interaction_q tests whether the effect depends on them. If it clearly
 // does, the means are those at the values named in where, at which it is largest.
+// Where listed points never change a parameter apart from some others,
+// confounded_with names those, and the row is the effect of them all.
 func (s *Study) Effects(columns ...string) (*table.Rows, error) {
 	columns, err := s.chooseOutcomes(columns)
 	if err != nil {
@@ -116,10 +122,10 @@ func (s *Study) Effects(columns ...string) (*table.Rows, error) {
 	if len(s.factors) == 0 {
 		return nil, refuse("%s varies no parameter: vary one with `picoworld sweep --vary`", s.folder.Dir)
 	}
-	rows := newSheet(texts("parameter", "column"), floats("share", "p", "q", "lowest"), texts("lowest_at"), floats("highest"), texts("highest_at"),
+	rows := newSheet(texts("parameter", "confounded_with", "column"), floats("share", "p", "q", "lowest"), texts("lowest_at"), floats("highest"), texts("highest_at"),
 		floats("interaction_q"), texts("where"))
 	for _, e := range s.measureEffects(columns) {
-		rows.Text(e.factor.name).Text(e.column).Float(e.share).Float(e.p).Float(e.q).
+		rows.Text(e.factor.name).Text(strings.Join(namesOf(e.confounders), ", ")).Text(e.column).Float(e.share).Float(e.p).Float(e.q).
 			Float(e.lowest.mean).Text(e.lowest.label).Float(e.highest.mean).Text(e.highest.label).Float(e.interaction).Text(e.where)
 	}
 	return rows, nil

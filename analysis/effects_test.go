@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/picoworld/picoworld/experiments/results"
 )
 
 func TestAStrongParameterDoesNotHideAWeakOne(t *testing.T) {
@@ -57,4 +59,52 @@ func TestASmallDifferenceIsNotRoundedAway(t *testing.T) {
 	f.value = func(r fixtureRun, _ int) float64 { return 144 + r.x[0]/8 }
 	page, _ := report(t, f.write(t))
 	wantText(t, html.UnescapeString(page), "Against cost = 0, size = 0", ">+0.125<", "cost = 2 (144.2)", ">144.2<")
+}
+
+// listed is some points of cost and size, in which the measure answers to size alone.
+func listed(points ...[]float64) fixture {
+	f := crossed()
+	f.design.Kind, f.points = results.Listed, points
+	f.heads = func(fixtureRun, int) int { return 100 }
+	f.value = func(r fixtureRun, _ int) float64 { return 100*r.x[1] + r.noise }
+	return f
+}
+
+func TestParametersThatMoveTogetherShareTheCredit(t *testing.T) {
+	t.Parallel()
+	for name, f := range map[string]fixture{
+		"in step":        listed([]float64{0, 1}, []float64{1, 2}, []float64{2, 3}),
+		"nearly in step": listed([]float64{0, 1}, []float64{1, 3}, []float64{2, 2}, []float64{3, 4}),
+	} {
+		dir := f.write(t)
+		if with := must(open(t, dir).Effects("grass"))(t).Column("confounded_with").Texts; !slices.Equal(with, []string{"size", "cost"}) {
+			t.Errorf("%s: the parameters are confounded with %q", name, with)
+		}
+		page, _ := report(t, dir)
+		wantText(t, page, "grass changes with cost and size, whose", "lowest at cost = 0, size = 1 (", "change cost along with size")
+		wantNoText(t, page, "As cost rises", "As size rises")
+		if rows := strings.Count(page, `"left">cost and size<`); rows != 1 {
+			t.Errorf("%s: the parameters share %d rows, want 1", name, rows)
+		}
+	}
+}
+
+func TestListedPointsAreComparedWhereTheyDifferInOneParameter(t *testing.T) {
+	s := listed([]float64{0, 1}, []float64{1, 1}, []float64{1, 2}, []float64{2, 2}).open(t)
+	rows := must(s.Effects("grass"))(t)
+	if q, span := rows.Column("q").Floats, rows.Column("highest").Floats[0]-rows.Column("lowest").Floats[0]; q[0] <= 0.05 || q[1] > 0.05 || span > 5 {
+		t.Errorf("q is %v and cost moves the mean by %v, but size alone matters", q, span)
+	}
+	var out strings.Builder
+	check(t, s.WriteFindings(&out))
+	wantText(t, out.String(), "As size rises, grass rises where cost = 1:")
+}
+
+func TestAListedSampleOfUnrelatedValuesIsNotConfounded(t *testing.T) {
+	f := sampled(results.Latin, 2, 100)
+	f.design.Kind = results.Listed
+	var out strings.Builder
+	check(t, f.open(t).WriteFindings(&out))
+	wantText(t, out.String(), "x0", "rises")
+	wantNoText(t, out.String(), "x0 and x1")
 }

@@ -56,9 +56,11 @@ func (f *factor) label(value float64, digits int) string {
 	return f.names[int(value)]
 }
 
-func (s *Study) factorNames() []string {
-	return each(s.factors, func(f *factor) string { return f.name })
+func namesOf(factors []*factor) []string {
+	return each(factors, func(f *factor) string { return f.name })
 }
+
+func (s *Study) factorNames() []string { return namesOf(s.factors) }
 
 func (s *Study) factor(name string) (*factor, error) {
 	i := slices.Index(s.factorNames(), name)

@@ -75,11 +75,13 @@ func (s *Study) headline() []string {
 	tested := slices.ContainsFunc(s.effects(), func(e effect) bool { return !math.IsNaN(e.p) })
 	for _, e := range s.clearest(most) {
 		change := "As " + e.factor.name + " rises, " + e.column + " " + e.shape
-		if !e.factor.numeric() {
+		if len(e.confounders) > 0 {
+			change = e.column + " changes with " + e.causes() + ", whose effects the listed points cannot tell apart"
+		} else if !e.factor.numeric() {
 			change = e.factor.name + " changes " + e.column
 		}
 		if e.where != "" {
-			change += ", by most where " + e.where
+			change += when(e.interacts(), ", by most") + " where " + e.where
 		}
 		low, high := e.extremes()
 		lines = append(lines, fmt.Sprintf("%s: it is highest at %s (%s) and lowest at %s (%s).", change, e.highest.setting, high, e.lowest.setting, low))
@@ -91,7 +93,7 @@ func (s *Study) headline() []string {
 		e := s.byStrength()[0]
 		low, high := e.extremes()
 		return []string{fmt.Sprintf("%s may change %s (%s at %s, and %s at %s), but among several tests that could be chance (q %s): add replicates.",
-			e.factor.name, e.column, low, e.lowest.setting, high, e.highest.setting, probability(e.q))}
+			e.causes(), e.column, low, e.lowest.setting, high, e.highest.setting, probability(e.q))}
 	case lines == nil:
 		return []string{"No outcome differs clearly with " + list(s.factorNames()) + ". More replicates could reveal a small effect."}
 	}
@@ -102,7 +104,7 @@ func (s *Study) headline() []string {
 // factor's strongest on an evolving trait is there, even if that makes more. Then
 // come the other factors' strongest, before any factor's second.
 func (s *Study) clearest(n int) []effect {
-	all := only(s.byStrength(), effect.clear)
+	all := unrepeated(only(s.byStrength(), effect.clear))
 	var chosen []effect
 	isNew := func(e effect) bool {
 		return !slices.ContainsFunc(chosen, func(c effect) bool { return c.factor == e.factor })
@@ -289,17 +291,21 @@ func probability(p float64) string {
 // effectsDisplay lists the n strongest effects.
 func (s *Study) effectsDisplay(n int) display {
 	d := display{Header: []cell{left("parameter"), left("outcome"), left("as it rises"), {Text: "lowest"}, left("at"), {Text: "highest"}, left("at"), {Text: "share"}, {Text: "q"}}}
-	effects := s.byStrength()
+	effects := unrepeated(s.byStrength())
 	effects = effects[:min(n, len(effects))]
 	for _, e := range effects {
 		shape := e.shape
+		lowAt, highAt := e.lowest.label, e.highest.label
+		if len(e.confounders) > 0 {
+			shape, lowAt, highAt = when(e.clear(), "confounded")+when(!e.clear(), shape), e.lowest.setting, e.highest.setting
+		}
 		if !e.clear() && e.lowest.mean != e.highest.mean {
-			shape = when(e.where == "", "no clear change") + when(e.where != "", "depends on the others")
+			shape = when(!e.interacts(), "no clear change") + when(e.interacts(), "depends on the others")
 		}
 		low, high := e.extremes()
 		d.Rows = append(d.Rows, []cell{
-			left(e.factor.name), left(e.column), left(shape), {Text: low}, left(e.lowest.label),
-			{Text: high}, left(e.highest.label), barCell(fmt.Sprintf("%.0f%%", 100*e.share), e.share), {Text: probability(e.q)},
+			left(e.causes()), left(e.column), left(shape), {Text: low}, left(lowAt),
+			{Text: high}, left(highAt), barCell(fmt.Sprintf("%.0f%%", 100*e.share), e.share), {Text: probability(e.q)},
 		})
 	}
 	if slices.ContainsFunc(effects, func(e effect) bool { return e.where != "" }) {

@@ -51,6 +51,10 @@ type layout struct {
 	others []*factor // those held fixed within a stratum
 	levels *grouping
 	strata [][][]int // places, by stratum and then by level
+
+	uneven      bool      // a stratum may lack levels, so means across strata would mislead
+	confounders []*factor // those that change with it, and cannot be held fixed
+	settings    []string  // by level: its value, and each confounder's that has just one there
 }
 
 // stratified reports whether each factor is tried at every combination of some others.
@@ -59,12 +63,38 @@ func (s *Study) stratified() bool {
 }
 
 // layoutOf gives a grid a stratum for each combination of the other factors, so
-// that their effects cannot hide this one's. Any other design is one stratum.
+// that their effects cannot hide this one's. So it does for listed points
+// that confound f, if some differ in f alone. Any other design is one stratum.
 func (s *Study) layoutOf(f *factor) layout {
-	t := layout{factor: f, levels: s.levelsFor(f)}
+	others, confounders := only(s.factors, func(other *factor) bool { return other != f }), s.confounders(f)
 	if s.stratified() {
-		t.others = only(s.factors, func(other *factor) bool { return other != f })
+		return s.stratify(f, others)
 	}
+	if len(confounders) > 0 {
+		t := s.stratify(f, others)
+		t.strata = only(t.strata, func(levels [][]int) bool {
+			return len(only(levels, func(places []int) bool { return len(places) > 0 })) > 1
+		})
+		if t.uneven = true; len(t.strata) > 0 {
+			return t
+		}
+	}
+	t := s.stratify(f, nil)
+	t.confounders = confounders
+	for i, gr := range t.levels.groups {
+		for _, other := range confounders {
+			if len(distinct(each(gr.places, func(p int) float64 { return other.values[p] }))) == 1 {
+				t.settings[i] += ", " + s.settings([]*factor{other}, gr.places[0])
+			}
+		}
+	}
+	return t
+}
+
+// stratify has a stratum for each combination of the others' values.
+func (s *Study) stratify(f *factor, others []*factor) layout {
+	t := layout{factor: f, others: others, levels: s.levelsFor(f)}
+	t.settings = each(indexes(len(t.levels.groups)), t.levels.heading)
 	strata := map[string]int{}
 	var key []byte
 	for i, gr := range t.levels.groups {
@@ -95,7 +125,7 @@ func (s *Study) samples(t layout, column string) stats.Strata {
 func (t layout) means(strata stats.Strata) (levels []level) {
 	for i, gr := range t.levels.groups {
 		if sample := slices.Concat(each(strata, func(groups [][]float64) []float64 { return groups[i] })...); len(sample) > 0 {
-			levels = append(levels, level{gr.label, t.levels.heading(i), stat.Mean(sample, nil)})
+			levels = append(levels, level{gr.label, t.settings[i], stat.Mean(sample, nil)})
 		}
 	}
 	return levels

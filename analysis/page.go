@@ -179,7 +179,9 @@ func (s *Study) findingsBlocks() (lead, details []block, err error) {
 	case len(s.factors) > 0:
 		lead = append(lead, tableBlock("", sentences(outcome, "The share is the part of its variance in rank that lies between the parameter's values.",
 			"q is the p of a rank test, corrected for all the tests; a change is called clear at q ≤ 0.05.",
-			when(s.stratified(), "Runs are compared at equal values of the other parameters. If an effect depends on those, its row shows it where it is largest.")),
+			when(s.stratified(), "Runs are compared at equal values of the other parameters. If an effect depends on those, its row shows it where it is largest."),
+			when(slices.ContainsFunc(s.effects(), func(e effect) bool { return len(e.confounders) > 0 }),
+				"Parameters that the listed points change together share a row. To tell them apart, add points that differ in one alone.")),
 			s.effectsDisplay(12), "effects"))
 	}
 	points := s.byPoint()

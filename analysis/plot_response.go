@@ -49,7 +49,7 @@ func (s *Study) response(req Request) (*Figure, error) {
 	dots := min(500, 3000/max(1, len(columns)*len(factors)))
 	usable := len(s.independent(indexes(len(s.runs))))
 	f := &Figure{
-		Title: "Outcomes against " + list(each(factors, func(f *factor) string { return f.name })),
+		Title: "Outcomes against " + list(namesOf(factors)),
 		Data:  newSheet(texts("column", "parameter", "value"), floats("x"), texts("treatment"), bools("control"), ints("run", "n"), floats("y", "low", "high")),
 	}
 	if len(factors) > 3 {
@@ -88,7 +88,7 @@ func (s *Study) response(req Request) (*Figure, error) {
 		when(usable > dots*len(s.arms()), "At most "+plural(dots, "run")+", evenly spaced, have a dot."),
 		"Lines join means across runs, with 95% bootstrap intervals.", fewRuns(f.Data.Column("n").Ints), s.pooledTraits(columns),
 		when(usable < len(s.runs), "Only the "+plural(usable, "run")+" that share no parameter values are used."),
-		when(pools, "The other varied parameters are pooled."), s.Caveats())
+		when(pools, "The other varied parameters are pooled."), s.confoundingNote(factors), s.Caveats())
 	return f, nil
 }
 
