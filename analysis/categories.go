@@ -1,9 +1,11 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
+	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/analysis/internal/chart"
 )
 
@@ -45,5 +47,67 @@ func categoryKeys(legend *chart.Legend, prefix string, values []float64, shape c
 			return colour(i)
 		}
 		return chart.Pale
+	}
+}
+
+// textSet is the values of a text column, in order, and no more than it takes to
+// know that they are too many to draw. The empty text, which is null, is one of them.
+type textSet []string
+
+func (set *textSet) add(texts ...string) {
+	for _, text := range texts {
+		if at, found := slices.BinarySearch(*set, text); !found && !set.crowded() {
+			*set = slices.Insert(*set, at, text)
+		}
+	}
+}
+
+func (set *textSet) crowded() bool { return len(*set) > mostLines }
+
+// refuseCrowd refuses a column that has more values than a figure can tell apart.
+func (set *textSet) refuseCrowd(column string) error {
+	if !set.crowded() {
+		return nil
+	}
+	return refuse("%s has more than %d different texts, which a figure cannot tell apart: group them in another attribute, or count them from `picoworld export`", column, mostLines)
+}
+
+// code returns the number that stands for a text in a figure.
+func (set *textSet) code(text string) float64 { return float64(slices.Index(*set, text)) }
+
+func (set *textSet) codes() []float64 { return each(*set, set.code) }
+
+func (set *textSet) labels() []string {
+	return each(*set, func(text string) string { return cmp.Or(text, "(none)") })
+}
+
+// keys adds a key for each text to a legend, and returns the colours of their codes.
+func (set *textSet) keys(legend *chart.Legend, prefix string, shape chart.Shape, colour func(i int) chart.Colour) func(float64) chart.Colour {
+	for i, label := range set.labels() {
+		legend.Keys = append(legend.Keys, chart.Key{Label: prefix + label, Colour: colour(i), Shape: shape})
+	}
+	return func(code float64) chart.Colour { return colour(int(code)) }
+}
+
+// field is how a column that is drawn goes into the CSV.
+func (set *textSet) field(name string) table.Schema {
+	switch {
+	case name == "":
+		return nil
+	case *set != nil:
+		return texts(name)
+	}
+	return floats(name)
+}
+
+// write adds a value of that field, where NaN is null, to the row being added.
+func (set *textSet) write(rows *table.Rows, v float64) {
+	switch {
+	case *set == nil:
+		rows.Float(v)
+	case math.IsNaN(v):
+		rows.Text("")
+	default:
+		rows.Text((*set)[int(v)])
 	}
 }

@@ -18,6 +18,8 @@ type Request struct {
 	Ground string // the column of cells that a map draws
 	By     string // the varied parameter that tells lines or panels apart
 	Runs   []int  // for kinds that show single runs; by default one for each treatment
+
+	textsOnly bool // a distribution is of the text attributes that differ
 }
 
 // Kind is a kind of figure.

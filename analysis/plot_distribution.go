@@ -7,7 +7,6 @@ import (
 	"github.com/picoworld/picoworld/alife/table"
 	"github.com/picoworld/picoworld/analysis/internal/chart"
 	"github.com/picoworld/picoworld/analysis/stats"
-	"github.com/picoworld/picoworld/internal/source"
 )
 
 func (s *Study) lateDistribution(req Request) (*Figure, error) {
@@ -19,7 +18,7 @@ func (s *Study) lateDistribution(req Request) (*Figure, error) {
 	places := s.sample(spaced(g.groups, 6), s.arms()...)
 	slices.Reverse(places) // controls are drawn first, underneath
 	title, read := "Where the traits ended up", func() (*traitRecord, error) { return s.readTraits(req, places, true) }
-	recorded := len(s.manifest.Traits) > 0 && s.folder.Has("traits") && len(only(req.Y, s.isTrait)) == len(req.Y)
+	recorded := !req.textsOnly && len(s.manifest.Traits) > 0 && s.folder.Has("traits") && len(only(req.Y, s.isTrait)) == len(req.Y)
 	if !recorded {
 		title, read = "Late distributions among individuals", func() (*traitRecord, error) { return s.binIndividuals(req, places) }
 	}
@@ -29,7 +28,7 @@ func (s *Study) lateDistribution(req Request) (*Figure, error) {
 	}
 	alone := len(places) <= len(shown) // one run in each panel
 	limit := rec.limit(max(mostTraits, len(req.Y)))
-	f := &Figure{Title: title, Data: newSheet(texts("treatment"), ints("run"), bools("control"), texts("type", "module"), floats("low", "high", "percent"))}
+	f := &Figure{Title: title, Data: newSheet(texts("treatment"), ints("run"), bools("control"), texts("type", "module"), floats("low", "high", "percent"), texts("text"))}
 	if s.manifest.Experiment.Neutral {
 		f.chart.Legend.Keys = []chart.Key{{Label: "evolving", Colour: chart.Category(0)}, {Label: "neutral control", Colour: chart.Category(1)}}
 	}
@@ -45,12 +44,14 @@ func (s *Study) lateDistribution(req Request) (*Figure, error) {
 			p, shares := profile{control: r.control}, h.heights(h.counts[0])
 			bins, edges := rec.bins(t, h)
 			for i, b := range bins {
-				low, high := edges[i], edges[i+1]
-				if h.categories != nil {
+				low, high, text := edges[i], edges[i+1], ""
+				if h.texts != nil {
+					low, high, text, axis.Names, axis.Every = math.NaN(), math.NaN(), h.texts[b], h.texts.labels(), true
+				} else if h.categories != nil {
 					low, high, axis.Names = h.categories[b], h.categories[b], each(h.categories, categoryName)
 				}
 				p.edges, p.shares, peak = edges, append(p.shares, shares[b]), max(peak, shares[b])
-				f.Data.Text(g.heading(g.of[place])).Int(int64(r.number)).Bool(s.neutral(r.control)).Text(t.kind).Text(t.module).Float(low).Float(high).Float(shares[b])
+				f.Data.Text(g.heading(g.of[place])).Int(int64(r.number)).Bool(s.neutral(r.control)).Text(t.kind).Text(t.module).Float(low).Float(high).Float(shares[b]).Text(text)
 			}
 			col := slices.Index(shown, g.of[place])
 			profiles[col] = append(profiles[col], p)
@@ -76,57 +77,66 @@ func (s *Study) lateDistribution(req Request) (*Figure, error) {
 		g.omitted(len(shown)), rec.evenNote(), limit, s.Caveats())
 	if len(shown) > 1 {
 		f.chart.Columns, f.chart.Aspect = len(shown), gridAspect(len(shown), len(rec.traits))
+		if slices.ContainsFunc(f.chart.Panels, func(p chart.Panel) bool { return p.X.Every }) {
+			f.chart.Aspect *= 1.3 // room for names on end
+		}
 	}
 	return f, nil
 }
 
 func (s *Study) isTrait(name string) bool { return slices.Contains(s.traitNames(), name) }
 
-// numericColumns returns those of a table, but for some; none if it is not recorded.
-func (s *Study) numericColumns(name string, but ...string) ([]string, error) {
+// drawableColumns returns the columns of numbers and of text in a table, but for some; none if it is not recorded.
+func (s *Study) drawableColumns(name string, but ...string) (numbers, texts []string, err error) {
 	if !s.folder.Has(name) {
-		return nil, nil
+		return nil, nil, nil
 	}
 	schema, err := s.folder.Schema(name)
-	schema = only(schema, func(f table.Field) bool {
-		return (f.Kind == table.Int || f.Kind == table.Float) && f.Name != "run" && f.Name != "tick" && !slices.Contains(but, f.Name)
-	})
-	return each(schema, func(f table.Field) string { return f.Name }), err
-}
-
-// checkRecorded refuses a name that is not among the known columns of
-// individuals or cells. Unless it looks like a slip, it may be a text attribute.
-func checkRecorded(what string, names, known []string) error {
-	for _, name := range names {
-		if slices.Contains(known, name) {
-			continue
+	for _, f := range schema {
+		switch {
+		case f.Name == "run" || f.Name == "tick" || slices.Contains(but, f.Name):
+		case f.Kind == table.Text:
+			texts = append(texts, f.Name)
+		case f.Kind == table.Int || f.Kind == table.Float:
+			numbers = append(numbers, f.Name)
 		}
-		err := unknown(what, name, known)
-		if source.Suggest(name, known) != "" {
-			return err
-		}
-		return refuse("%v. Text attributes are not recorded: if %s is one, give each of its values a type of entity, "+
-			"or add a numeric capability such as `capabilities: {%[2]s_code: \"1 if %[2]s == 'red' else 0\"}`, and run again", err, name)
 	}
-	return nil
+	return numbers, texts, err
 }
 
-// attributes returns the columns of individuals that say what an entity is like, other than traits.
-func (s *Study) attributes() ([]string, error) {
-	return s.numericColumns("individuals", append(s.traitNames(), "id", "parent", "other_parent", "generation", "born", "offspring", "x", "y", "z")...)
+// columnsToBin returns the columns of individuals that req names, or else those that say what an entity is like.
+func (s *Study) columnsToBin(req Request) ([]string, error) {
+	numbers, texts, err := s.drawableColumns("individuals", "type")
+	if err != nil {
+		return nil, err
+	}
+	usual := only(texts, func(name string) bool { return name != "genotype" })
+	if !req.textsOnly {
+		history := []string{"id", "parent", "other_parent", "generation", "born", "offspring", "x", "y", "z"}
+		usual = slices.Concat(s.traitNames(), usual, only(numbers, func(name string) bool { return !slices.Contains(history, name) }))
+	}
+	columns, err := choose("column of individuals", req.Y, slices.Concat(numbers, texts), usual)
+	return distinct(columns), err
 }
 
 // extent is the values that one type has in one column of individuals.
 type extent struct {
 	stats.Moments
 	valueSet
+	texts textSet
 }
+
+// differs reports whether the extent has several values, and for text, no more than can be drawn.
+func (e *extent) differs() bool { return e.Min < e.Max || len(e.texts) > 1 && !e.texts.crowded() }
 
 // bins returns empty histograms that cover the extent. Whole numbers get bins
 // of equally many, since uneven ones would show false peaks.
 func (e *extent) bins() *histograms {
 	h := &histograms{low: e.Min, width: e.Max/traitBins - e.Min/traitBins, exact: traitBins, counts: map[int64]*[traitBins]float64{0: {}}}
-	if h.categories = e.categories(); h.categories != nil {
+	if h.categories, h.texts = e.categories(), e.texts; h.texts != nil {
+		h.categories = e.texts.codes()
+	}
+	if h.categories != nil {
 		h.low, h.width, h.exact = -0.5, 1, len(h.categories)
 	} else if !e.fractional || h.width == 0 {
 		h.low, h.width = e.Min-0.5, math.Floor(h.width)+1
@@ -147,34 +157,25 @@ func (s *Study) binIndividuals(req Request, places []int) (*traitRecord, error) 
 		}
 		return nil, err
 	}
-	known, err := s.numericColumns("individuals")
-	if err != nil {
-		return nil, err
-	}
-	attributes, err := s.attributes()
-	if err != nil {
-		return nil, err
-	}
-	if err := checkRecorded("column of individuals", req.Y, known); err != nil {
-		return nil, err
-	}
-	columns := req.Y
-	if len(columns) == 0 {
-		columns = slices.Concat(s.traitNames(), attributes)
+	columns, err := s.columnsToBin(req)
+	if err != nil || len(columns) == 0 {
+		return new(traitRecord), err
 	}
 	types, err := s.chooseTypes(req.Types)
 	if err != nil {
 		return nil, err
 	}
-	columns = distinct(columns)
 	extents := map[trait]*extent{}
-	err = s.lateValues(columns, places, func(_ int, t trait, v float64) {
+	err = s.lateValues(columns, places, func(_ int, t trait, c *table.Column, i int) {
 		if extents[t] == nil {
 			extents[t] = new(extent)
 		}
-		e := extents[t]
-		e.Add(v)
-		e.add(v)
+		if e := extents[t]; c.Kind == table.Text {
+			e.texts.add(c.Texts[i])
+		} else {
+			e.Add(numberAt(c, i))
+			e.add(numberAt(c, i))
+		}
 	})
 	if err != nil {
 		return nil, err
@@ -182,37 +183,49 @@ func (s *Study) binIndividuals(req Request, places []int) (*traitRecord, error) 
 	rec := &traitRecord{runs: map[int]map[trait]*histograms{}}
 	for _, kind := range types {
 		for _, column := range columns {
-			if e := extents[trait{kind, column}]; e != nil && (e.Min < e.Max || len(req.Y) > 0) {
-				rec.traits = append(rec.traits, trait{kind, column})
+			t := trait{kind, column}
+			e := extents[t]
+			if e == nil || slices.Equal(e.texts, textSet{""}) || len(req.Y) == 0 && !e.differs() {
+				continue
 			}
+			if err := e.texts.refuseCrowd(column); err != nil {
+				return nil, err
+			}
+			rec.traits = append(rec.traits, t)
 		}
 	}
 	for _, p := range places {
 		rec.runs[p] = map[trait]*histograms{}
 	}
-	return rec, s.lateValues(columns, places, func(place int, t trait, v float64) {
+	return rec, s.lateValues(columns, places, func(place int, t trait, c *table.Column, i int) {
 		h := rec.runs[place][t]
 		if h == nil {
 			h = extents[t].bins()
 			rec.runs[place][t] = h
 		}
-		if h.categories != nil {
-			v = float64(slices.Index(h.categories, v))
+		var v float64
+		switch {
+		case h.texts != nil:
+			v = h.texts.code(c.Texts[i])
+		case h.categories != nil:
+			v = float64(slices.Index(h.categories, numberAt(c, i)))
+		default:
+			v = numberAt(c, i)
 		}
 		h.counts[0][int(max(0, min(float64(h.exact-1), v/h.width-h.low/h.width)))]++
 	})
 }
 
-// lateValues visits each finite value in some columns of individuals, within its run's late window.
-func (s *Study) lateValues(columns []string, places []int, visit func(place int, t trait, v float64)) error {
+// lateValues visits each text and finite number in some columns of individuals, within its run's late window.
+func (s *Study) lateValues(columns []string, places []int, visit func(place int, t trait, c *table.Column, i int)) error {
 	return s.scan("individuals", append([]string{"tick", "type"}, columns...), places, func(st stretch) error {
 		for c, i := st.Columns, st.from; i < st.to; i++ {
 			if !s.late(st.place, c[0].Ints[i]) {
 				continue
 			}
 			for k, column := range columns {
-				if v := numberAt(&c[2+k], i); finite(v) {
-					visit(st.place, trait{c[1].Texts[i], column}, v)
+				if values := &c[2+k]; values.Kind == table.Text || finite(numberAt(values, i)) {
+					visit(st.place, trait{c[1].Texts[i], column}, values, i)
 				}
 			}
 		}

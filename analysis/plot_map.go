@@ -8,72 +8,6 @@ import (
 	"github.com/picoworld/picoworld/analysis/stats"
 )
 
-// snapshot is the entities, or the cells, of one run at one tick.
-type snapshot struct {
-	tick    int64
-	types   []string // of entities
-	columns map[string][]float64
-}
-
-// lastSnapshots reads the numeric columns of each run's last snapshot in a table, if one is named.
-func (s *Study) lastSnapshots(name string, columns []string, places []int) (map[int]*snapshot, error) {
-	last := map[int]*snapshot{}
-	for _, p := range places {
-		last[p] = &snapshot{tick: s.runs[p].lastTick, columns: map[string][]float64{}}
-	}
-	if name == "" {
-		return last, nil
-	}
-	columns = distinct(append([]string{"x", "y"}, columns...))
-	read := append(slices.Clone(columns), "tick")
-	if name != "cells" {
-		read = append(read, "type")
-	}
-	return last, s.scan(name, read, places, func(st stretch) error {
-		snap, ticks := last[st.place], st.Columns[len(columns)].Ints[:st.to]
-		from, _ := slices.BinarySearch(ticks[st.from:], ticks[st.to-1])
-		if from += st.from; ticks[from] != snap.tick {
-			snap.tick, snap.types = ticks[from], nil
-			clear(snap.columns)
-		}
-		for k, column := range columns {
-			values := snap.columns[column]
-			for i := from; i < st.to; i++ {
-				values = append(values, numberAt(&st.Columns[k], i))
-			}
-			snap.columns[column] = values
-		}
-		if name != "cells" {
-			snap.types = append(snap.types, st.Column("type").Texts[from:st.to]...)
-		}
-		return nil
-	})
-}
-
-// of returns the entities of some types.
-func (snap *snapshot) of(types []string) *snapshot {
-	rows := only(indexes(len(snap.types)), func(i int) bool { return slices.Contains(types, snap.types[i]) })
-	kept := &snapshot{snap.tick, each(rows, func(i int) string { return snap.types[i] }), map[string][]float64{}}
-	for name, values := range snap.columns {
-		kept.columns[name] = each(rows, func(i int) float64 { return values[i] })
-	}
-	return kept
-}
-
-func finite(v float64) bool { return !math.IsNaN(v) && !math.IsInf(v, 0) }
-
-// spread describes a column over several snapshots.
-func spread(snapshots map[int]*snapshot, column string) (m stats.Moments) {
-	for _, snap := range snapshots {
-		for _, v := range snap.columns[column] {
-			if finite(v) {
-				m.Add(v)
-			}
-		}
-	}
-	return m
-}
-
 // layers is what a map draws.
 type layers struct {
 	entities  string   // their table, or ""
@@ -86,16 +20,19 @@ func (s *Study) chooseLayers(req Request) (l layers, err error) {
 	if len(req.Y) > 1 {
 		return l, refuse("a map is coloured by one column: give y once, and ground for the cells")
 	}
-	if l.ground, err = s.numericColumns("cells", "x", "y", "z"); err != nil {
+	numbers, texts, err := s.drawableColumns("cells", "x", "y", "z")
+	if err != nil {
 		return l, err
 	}
+	l.ground = slices.Concat(numbers, texts)
 	var known []string
 	if len(s.manifest.Types) > 0 {
 		if i := slices.IndexFunc([]string{"individuals", "frames"}, s.folder.Has); i >= 0 {
 			l.entities = []string{"individuals", "frames"}[i]
-			if known, err = s.numericColumns(l.entities); err != nil {
+			if numbers, texts, err = s.drawableColumns(l.entities); err != nil {
 				return l, err
 			}
+			known = slices.Concat(numbers, texts)
 		}
 	}
 	if len(req.Y) == 1 {
@@ -108,7 +45,8 @@ func (s *Study) chooseLayers(req Request) (l layers, err error) {
 		case len(s.manifest.Types) > 0 && !s.folder.Has("individuals") && (s.isTrait(y) || !s.folder.Has("cells")):
 			return l, refuse("%s has no column %q to map: run again with --record individuals, or for the ground --record cells", s.folder.Dir, y)
 		case l.entities != "" || s.folder.Has("cells"):
-			return l, checkRecorded("column to map", req.Y, distinct(slices.Concat(known, l.ground)))
+			_, err := choose("column to map", req.Y, distinct(slices.Concat(known, l.ground)), nil)
+			return l, err
 		}
 	}
 	switch {
@@ -120,7 +58,7 @@ func (s *Study) chooseLayers(req Request) (l layers, err error) {
 		return l, refuse("%s has nothing to map: run again with --record individuals for the entities, or --record cells for the ground", s.folder.Dir)
 	}
 	if l.chosen = req.Ground != ""; l.chosen {
-		err, l.ground = checkRecorded("column of cells", []string{req.Ground}, l.ground), []string{req.Ground}
+		l.ground, err = choose("column of cells", []string{req.Ground}, l.ground, nil)
 	}
 	return l, err
 }
@@ -129,7 +67,7 @@ func (s *Study) chooseLayers(req Request) (l layers, err error) {
 // in which cells differ. An even ground is drawn only if nothing else is.
 func (l layers) groundColumn(cells map[int]*snapshot) string {
 	for _, column := range l.ground {
-		if m := spread(cells, column); l.chosen || m.Min < m.Max {
+		if e := (extent{Moments: spread(cells, column), texts: textsIn(cells, column)}); l.chosen || e.differs() {
 			return column
 		}
 	}
@@ -171,19 +109,27 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 			entities[p] = &snapshot{tick: cells[p].tick}
 		}
 	}
+	entityTexts, err := encode(entities, value)
+	if err != nil {
+		return nil, err
+	}
+	groundTexts, err := encode(cells, ground)
+	if err != nil {
+		return nil, err
+	}
 	f := &Figure{
 		Title: "Map of the world",
 		Caption: sentences("The world at the last tick"+when(ground == "", ", or the last snapshot that has any entity")+" ("+s.runList(places)+").",
 			when(l.entities != "", "Each dot is an entity."),
-			when(ground != "", "Cells show the ground's "+ground+when(spread(cells, "z").Max > 0, ", as the mean of its layers")+".")),
-		Data: newSheet(ints("run", "tick"), texts("type"), floats("x", "y"), floats(only([]string{when(l.entities != "", value), when(ground != "", "ground_"+ground)}, func(name string) bool { return name != "" })...)),
+			when(ground != "", "Cells show the ground's "+ground+when(spread(cells, "z").Max > 0, ", as the "+when(groundTexts == nil, "mean")+when(groundTexts != nil, "commonest")+" of its layers")+".")),
+		Data: newSheet(ints("run", "tick"), texts("type"), floats("x", "y"), entityTexts.field(when(l.entities != "", value)), groundTexts.field(when(ground != "", "ground_"+ground))),
 	}
 	// A dot is about a cell wide, where that is neither a speck nor a blot.
 	radius := max(0.6, min(3, 150/float64(max(1, min(3, len(places))))/max(width, height)))
-	colour := s.entityColours(&f.chart, l.colouring, entities)
+	colour := s.entityColours(&f.chart, l.colouring, entityTexts, entities)
 	severalTypes := l.colouring == "" && len(f.chart.Legend.Keys) > 1
-	grids := each(places, func(p int) raster { return cells[p].flatten(ground) })
-	shade := groundColours(&f.chart, ground, grids, l.entities != "")
+	grids := each(places, func(p int) raster { return cells[p].flatten(ground, groundTexts != nil) })
+	shade := groundColours(&f.chart, ground, groundTexts, grids, l.entities != "")
 	for i, p := range places {
 		snap := entities[p]
 		panel := chart.Panel{
@@ -191,9 +137,9 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 			X: chart.Axis{Label: "x (cells)", Max: width}, Y: chart.Axis{Label: "y (cells)", Max: height},
 		}
 		for k, kind := range snap.types {
-			f.Data.Int(int64(s.runs[p].number)).Int(snap.tick).Text(kind).Float(snap.columns["x"][k]).Float(snap.columns["y"][k]).Float(snap.columns[value][k])
-			if ground != "" {
-				f.Data.Float(math.NaN())
+			f.Data.Int(int64(s.runs[p].number)).Int(snap.tick).Text(kind).Float(snap.columns["x"][k]).Float(snap.columns["y"][k])
+			if entityTexts.write(f.Data, snap.columns[value][k]); ground != "" {
+				groundTexts.write(f.Data, math.NaN())
 			}
 		}
 		if ground != "" {
@@ -201,9 +147,9 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 			panel.Add(grid.mark(shade))
 			for k, v := range grid.values {
 				if f.Data.Int(int64(s.runs[p].number)).Int(cells[p].tick).Text("ground").Float(float64(k % grid.width)).Float(float64(k / grid.width)); l.entities != "" {
-					f.Data.Float(math.NaN())
+					entityTexts.write(f.Data, math.NaN())
 				}
-				f.Data.Float(v)
+				groundTexts.write(f.Data, v)
 			}
 		}
 		for _, dots := range snap.dots(colour, radius) {
@@ -220,7 +166,7 @@ func (s *Study) worldMap(req Request) (*Figure, error) {
 }
 
 // entityColours gives the figure a key to the entities, and returns their colours.
-func (s *Study) entityColours(figure *chart.Figure, column string, entities map[int]*snapshot) func(*snapshot, int) chart.Colour {
+func (s *Study) entityColours(figure *chart.Figure, column string, texts textSet, entities map[int]*snapshot) func(*snapshot, int) chart.Colour {
 	if column == "" {
 		var drawn []string
 		for _, snap := range entities {
@@ -228,6 +174,11 @@ func (s *Study) entityColours(figure *chart.Figure, column string, entities map[
 		}
 		figure.Legend = s.typeLegend(drawn, chart.Dot)
 		return func(snap *snapshot, i int) chart.Colour { return s.typeColour(snap.types[i]) }
+	}
+	if texts != nil {
+		figure.Legend.Title = column
+		colour := texts.keys(&figure.Legend, "", chart.Dot, chart.Category)
+		return func(snap *snapshot, i int) chart.Colour { return colour(snap.columns[column][i]) }
 	}
 	var set valueSet
 	for _, snap := range entities {
@@ -248,9 +199,15 @@ func (s *Study) entityColours(figure *chart.Figure, column string, entities map[
 
 // groundColours gives the figure a key to the ground, and returns its colours.
 // Under entities it is pale, so that they stand out.
-func groundColours(figure *chart.Figure, column string, grids []raster, under bool) func(float64) chart.Colour {
-	if column == "" {
+func groundColours(figure *chart.Figure, column string, texts textSet, grids []raster, under bool) func(float64) chart.Colour {
+	switch {
+	case column == "":
 		return nil
+	case texts != nil && under:
+		return texts.keys(&figure.Legend, "ground "+column+" = ", chart.Block, func(i int) chart.Colour { return chart.Tint(chart.Category(i)) })
+	case texts != nil:
+		figure.Legend.Title = column
+		return texts.keys(&figure.Legend, "", chart.Block, chart.Category)
 	}
 	all := slices.Concat(each(grids, func(r raster) []float64 { return r.values })...)
 	scale := &chart.ColourBar{Label: "ground " + column, Ramp: chart.Viridis}
@@ -288,14 +245,22 @@ type raster struct {
 	values []float64
 }
 
-// flatten averages a column of cells over their layers.
-func (snap *snapshot) flatten(column string) raster {
+// flatten averages a column of cells over their layers, or if it is coded text, takes the commonest.
+func (snap *snapshot) flatten(column string, coded bool) raster {
 	x, y := snap.columns["x"], snap.columns["y"]
 	if len(x) == 0 {
 		return raster{width: 1}
 	}
 	width := int(slices.Max(x)) + 1
-	stacks := make([]stats.Moments, width*(int(slices.Max(y))+1))
+	size := width * (int(slices.Max(y)) + 1)
+	if coded {
+		votes := make([][mostLines]int32, size)
+		for i, code := range snap.columns[column] {
+			votes[int(y[i])*width+int(x[i])][int(code)]++
+		}
+		return raster{width, each(votes, func(n [mostLines]int32) float64 { return float64(slices.Index(n[:], slices.Max(n[:]))) })}
+	}
+	stacks := make([]stats.Moments, size)
 	for i, v := range snap.columns[column] {
 		stacks[int(y[i])*width+int(x[i])].Add(v)
 	}

@@ -28,6 +28,7 @@ type histograms struct {
 	steps      int       // if not 0, the range has this many, and each level has a bin to itself
 	exact      int       // if not 0, the bins are the analysis's own, and it uses this many
 	categories []float64 // if not nil, each has a bin, centred on its index
+	texts      textSet   // if not nil, the categories are their codes
 }
 
 // traitRecord is what the traits table holds for some runs.

@@ -102,7 +102,7 @@ func (s *Study) planExhibits() []exhibit {
 			}
 		}
 	}
-	add(!evolves && len(s.types) > 0 && s.folder.Has("individuals"), worldSection, "attributes", "", Request{Kind: "distribution"})
+	add(len(s.types) > 0 && s.folder.Has("individuals"), worldSection, "attributes", "", Request{Kind: "distribution", textsOnly: evolves})
 	add(s.hasMana(), worldSection, "mana", "", Request{Kind: "mana"})
 	add(s.hasMana() && s.folder.Has("flows"), worldSection, "flows", "", Request{Kind: "flows"})
 	world := Request{Kind: "map"}

@@ -21,6 +21,7 @@ type Axis struct {
 	Tight    bool     // no room beyond the marks
 	Quiet    bool     // ticks without numbers, where a neighbour shows them
 	Names    []string // categories, at 0, 1, 2 and so on
+	Every    bool     // no name is skipped for lack of room: they are turned on end instead
 }
 
 // extent is the range of the drawable values seen so far.
@@ -94,13 +95,20 @@ func (a Axis) apply(s *surface, out *plot.Axis, e extent, length vg.Length, hori
 	var ticks []plot.Tick
 	switch {
 	case a.Names != nil:
-		room, each := length*0.6, 1+int(9*vg.Length(len(a.Names))/length)
+		room, each, pad := length*0.6, 1+int(9*vg.Length(len(a.Names))/length), ""
 		if horizontal {
 			each = 1 + int(24*vg.Length(len(a.Names))/length)
 			room = (length - 30) / vg.Length(len(a.Names)) * vg.Length(each)
 		}
+		if style := &out.Tick.Label; a.Every && horizontal {
+			each, room = 1, (length-30)/vg.Length(len(a.Names))
+			if slices.ContainsFunc(a.Names, func(name string) bool { return style.Width(name) > room }) {
+				style.Rotation, style.XAlign, style.YAlign, room = math.Pi/2, text.XRight, text.YCenter, 40
+				pad = " " // or it would touch its tick
+			}
+		}
 		for i := 0; i < len(a.Names); i += each {
-			ticks = append(ticks, plot.Tick{Value: float64(i), Label: fit(out.Tick.Label, a.Names[i], room)})
+			ticks = append(ticks, plot.Tick{Value: float64(i), Label: fit(out.Tick.Label, a.Names[i], room) + pad})
 		}
 	case a.Log:
 		out.Scale = plot.LogScale{}

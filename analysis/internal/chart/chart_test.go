@@ -68,3 +68,17 @@ func TestLongNamesKeepBothEnds(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestANarrowPanelCanShowEveryName(t *testing.T) {
+	names := []string{"north", "south", "east", "west", "above"}
+	f := Figure{Columns: 6, Panels: []Panel{{X: Axis{Names: names, Every: true}}}}
+	svg, err := f.SVG()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range names {
+		if !bytes.Contains(svg, []byte(">"+name)) {
+			t.Errorf("%s is not on the axis", name)
+		}
+	}
+}

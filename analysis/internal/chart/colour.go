@@ -40,6 +40,9 @@ func Fade(c Colour, opacity float64) Colour {
 	return c
 }
 
+// Tint returns c pale enough to lie under marks of any colour, even its own.
+func Tint(c Colour) Colour { return blend(c, rgb(0xffffff), 0.7) }
+
 // Viridis maps 0 to 1 onto colours of steadily rising lightness.
 func Viridis(t float64) Colour {
 	return ramp(t, 0x440154, 0x472d7b, 0x3b528b, 0x2c728e, 0x21918c, 0x28ae80, 0x5ec962, 0xaddc30, 0xfde725)
