@@ -18,6 +18,8 @@ type Request struct {
 	Ground string // the column of cells that a map draws
 	By     string // the varied parameter that tells lines or panels apart
 	Runs   []int  // for kinds that show single runs; by default one for each treatment
+
+	textsOnly bool // a distribution is of the text attributes that differ
 }
 
 // Kind is a kind of figure.
@@ -89,6 +91,7 @@ type Figure struct {
 	Data    *table.Rows
 
 	chart chart.Figure
+	idle  bool // it shows nothing, so the report leaves it out
 	svg   func() ([]byte, error)
 }
 

@@ -179,7 +179,9 @@ func (s *Study) findingsBlocks() (lead, details []block, err error) {
 	case len(s.factors) > 0:
 		lead = append(lead, tableBlock("", sentences(outcome, "The share is the part of its variance in rank that lies between the parameter's values.",
 			"q is the p of a rank test, corrected for all the tests; a change is called clear at q ≤ 0.05.",
-			when(s.stratified(), "Runs are compared at equal values of the other parameters. If an effect depends on those, its row shows it where it is largest.")),
+			when(s.stratified(), "Runs are compared at equal values of the other parameters. If an effect depends on those, its row shows it where it is largest."),
+			when(slices.ContainsFunc(s.effects(), func(e effect) bool { return len(e.confounders) > 0 }),
+				"Parameters that the listed points change together share a row. To tell them apart, add points that differ in one alone.")),
 			s.effectsDisplay(12), "effects"))
 	}
 	points := s.byPoint()
@@ -189,7 +191,7 @@ func (s *Study) findingsBlocks() (lead, details []block, err error) {
 	columns := s.leading(s.Outcomes(), 8)
 	details = []block{tableBlock(when(len(s.factors) > 0, "At each point"),
 		sentences(when(len(s.factors) == 0, outcome), when(s.replicated(points), "Each mean across runs stands over its 95% bootstrap interval."),
-			fewRuns(s.fewest(points.groups)), s.pooledTraits(columns), s.constants(s.candidates(), columns),
+			fewRuns(s.sampleSizes(points.groups, columns)), s.pooledTraits(columns), s.constants(s.candidates(), columns),
 			when(len(columns) < len(s.Outcomes()), "These are "+number(float64(len(columns)))+" of "+plural(len(s.Outcomes()), "outcome")+"; “picoworld stats DIR summary” gives all.")),
 		s.summaryDisplay(points, columns), "summary")}
 	if !s.replicated(points) {
@@ -202,7 +204,7 @@ func (s *Study) findingsBlocks() (lead, details []block, err error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		details = append(details, tableBlock("Against "+points.heading(0), reading, s.comparisonDisplay(rows, points.groups[1:], columns), "compare"))
+		details = append(details, tableBlock("Against "+s.settings(s.factors, points.groups[0].places[0]), reading, s.comparisonDisplay(rows, points.groups[1:], columns), "compare"))
 	}
 	if s.manifest.Experiment.Neutral {
 		rows, err := s.Controls(columns...)
