@@ -243,6 +243,6 @@ func (x *Exec) Enrol(row int32, a, b lineage.Handle) error {
 	if w.Tree.Bytes() > state.MaxBytes {
 		return fmt.Errorf("the phylogeny would pass the limit of %d GiB; record it for fewer ticks or a smaller population", state.MaxBytes>>30)
 	}
-	w.Cover(&w.Meter.Phylogeny, int(w.Tree.Bytes()), 1)
+	w.Cover(&w.Phylogeny, int(w.Tree.Bytes()), 1)
 	return nil
 }

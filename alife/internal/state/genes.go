@@ -28,7 +28,7 @@ func (w *World) AddGenes(column int, rows ...int32) error {
 	}
 	const perRow = 256 // so that a large population with few genotypes is weighed seldom
 	c.weighAt = min(MaxBytes, 2*c.atMost+perRow*int64(w.Rows))
-	w.Cover(&w.Meter.Genotypes, int(c.weighAt), 1)
+	w.Cover(&w.Genotypes, int(c.weighAt), 1)
 	return nil
 }
 
