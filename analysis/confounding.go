@@ -14,9 +14,11 @@ func (s *Study) confounders(f *factor) []*factor {
 		return nil
 	}
 	levels := each(s.levelsFor(f).groups, func(g group) []int { return s.members(g.places, false) })
+	pairs := float64(len(s.factors) * (len(s.factors) - 1))
 	follows := func(value func(place int) float64) bool {
 		share, p := stats.Strata{each(levels, func(places []int) []float64 { return each(places, value) })}.Test()
-		return p <= falseAlarms || share > 0.5 // a few runs reach no small p, however closely they follow
+		// A slight share lends no effect worth naming. A few runs reach no small p, however closely they follow.
+		return p <= falseAlarms/pairs && share > 0.05 || share > 0.5
 	}
 	return only(s.factors, func(other *factor) bool {
 		// An outcome may answer to one value alone, which ranks would miss if it is a middle one.

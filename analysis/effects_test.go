@@ -100,6 +100,14 @@ func TestListedPointsAreComparedWhereTheyDifferInOneParameter(t *testing.T) {
 	wantText(t, out.String(), "As size rises, grass rises where cost = 1:")
 }
 
+func TestReplicatesDoNotConfoundAListedSample(t *testing.T) {
+	f := sampled(results.Latin, 5, 200)
+	f.design.Kind, f.replicates = results.Listed, 5
+	if with := must(f.open(t).Effects("grass"))(t).Column("confounded_with").Texts; len(with) != 5 || strings.Join(with, "") != "" {
+		t.Errorf("unrelated parameters are confounded with %q", with)
+	}
+}
+
 func TestAListedSampleOfUnrelatedValuesIsNotConfounded(t *testing.T) {
 	f := sampled(results.Latin, 2, 100)
 	f.design.Kind = results.Listed

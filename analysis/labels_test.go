@@ -123,6 +123,16 @@ func TestABandReachesAWholeStandardDeviation(t *testing.T) {
 	wantText(t, svg, ">100<", ">200<")
 }
 
+func TestABandStopsAtZeroUnlessAValueIsNegative(t *testing.T) {
+	for least, negative := range map[float64]bool{0: false, -1: true} {
+		f := ladder(1)
+		f.replicates, f.value = 10, func(r fixtureRun, _ int) float64 { return max(least, float64(1000*(r.replicate-8))) }
+		if svg := string(must(must(f.open(t).Plot(grassByCost))(t).SVG())(t)); strings.Contains(svg, ">-200<") != negative {
+			t.Errorf("with values down to %v, the axis reaches -200: %v", least, !negative)
+		}
+	}
+}
+
 func TestAResponseCaptionCountsTheRunsOfEachMean(t *testing.T) {
 	f := crossed()
 	f.replicates = 4

@@ -11,14 +11,20 @@ import (
 	"github.com/picoworld/picoworld/experiments/results"
 )
 
+// mostLevels is how many values of a factor are compared one by one. More are cut into ranges.
+const mostLevels = 25
+
 // independent returns those of places that may be pooled as separate
 // observations of one factor. In a sampled design, runs that share the other
 // factors' values would vouch for one another, so it keeps one replicate of each
 // point, and of a base sample or trajectory only the two ends, which share nothing.
+// Listed points are a sample if some factor has too many values to compare one by one.
 func (s *Study) independent(places []int) []int {
 	kind, block := s.manifest.Experiment.Design.Kind, 1
 	switch {
-	case len(s.factors) < 2 || kind == results.Grid || kind == results.Listed:
+	case len(s.factors) < 2 || kind == results.Grid:
+		return places
+	case kind == results.Listed && !slices.ContainsFunc(s.factors, func(f *factor) bool { return len(f.levels) > mostLevels }):
 		return places
 	case kind == results.Saltelli:
 		block = len(s.factors) + 2
@@ -35,7 +41,7 @@ func (s *Study) independent(places []int) []int {
 func (s *Study) levelsFor(f *factor) *grouping {
 	runs := len(s.members(s.independent(indexes(len(s.runs))), false))
 	limit := max(2, min(12, runs/8))
-	if len(f.levels) <= 25 && runs >= 2*len(f.levels) {
+	if len(f.levels) <= mostLevels && runs >= 2*len(f.levels) {
 		limit = len(f.levels)
 	}
 	g := s.byFactor(f, limit)

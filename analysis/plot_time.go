@@ -43,12 +43,21 @@ func (c course) at(tick int64, columns int) []stats.Moments {
 	return moments
 }
 
-// trace returns a column's mean at each tick, and a band of one standard deviation to either side.
+// bandNote ends a caption's sentence about the lines that trace gives.
+const bandNote = ", and bands reach one standard deviation to either side, stopping at zero if no value is negative."
+
+// trace returns a column's mean at each tick, and the band that bandNote describes.
 func (c course) trace(column int) (ticks []float64, moments []stats.Moments, band chart.Band) {
+	floor := 0.0
+	for _, moments := range c {
+		if moments[column].Min < 0 {
+			floor = math.Inf(-1)
+		}
+	}
 	for _, tick := range slices.Sorted(maps.Keys(c)) {
 		m := c[tick][column]
 		ticks, moments = append(ticks, float64(tick)), append(moments, m)
-		band.Low, band.High = append(band.Low, m.Mean()-m.SD()), append(band.High, m.Mean()+m.SD())
+		band.Low, band.High = append(band.Low, max(floor, m.Mean()-m.SD())), append(band.High, m.Mean()+m.SD())
 	}
 	band.X = ticks
 	return ticks, moments, band
@@ -172,7 +181,7 @@ func (s *Study) series(req Request) (*Figure, error) {
 	f := &Figure{
 		Title: "Change over time",
 		Caption: sentences(
-			when(s.replicated(g), "Lines are means across runs, and bands reach one standard deviation to either side."),
+			when(s.replicated(g), "Lines are means across runs"+bandNote),
 			g.poolingNote(), s.holdingNote(g), s.pooledTraits(columns), omitted, s.Caveats()),
 		Data: newSheet(texts("column", "treatment"), bools("control"), ints("tick", "n"), floats("mean", "sd", "min", "max")),
 	}

@@ -196,7 +196,7 @@ func (s *Study) selectionOverTime(req Request) (*Figure, error) {
 		Title: "Selection through offspring",
 		Caption: sentences("The selection differential, in standard deviations of the trait: above zero, those with more of it have had more offspring so far.",
 			"Selection on a correlated trait shows here too, and those who died before a snapshot do not.",
-			when(s.replicated(g), "Lines are means of up to "+plural(sampleRuns, "run")+", and bands reach one standard deviation to either side."), g.poolingNote(),
+			when(s.replicated(g), "Lines are means of up to "+plural(sampleRuns, "run")+bandNote), g.poolingNote(),
 			when(len(missing) > 0, "Not shown, for lack of offspring or of variation: "+list(each(missing, all.label))+"."), s.Caveats()),
 		Data: newSheet(texts("type", "module", "treatment"), ints("tick", "n"), floats("mean", "sd")),
 	}
