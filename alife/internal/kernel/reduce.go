@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 
+	"github.com/picoworld/picoworld/alife/internal/space"
 	"github.com/picoworld/picoworld/alife/internal/state"
 )
 
@@ -65,11 +66,7 @@ func (n Count) direct(x *Exec, f *Frame, out []float64) bool {
 		}
 		c := x.cursors.take()
 		source.open(x, f, c)
-		q := source.query()
-		for lane := range out {
-			c.aim(&q, lane)
-			out[lane] = float64(c.index.Count(&c.rows, &q))
-		}
+		c.index.Count(out, &c.rows, space.Queries{X: c.xs, Y: c.ys, Radius: c.size, Skip: c.centres, Square: source.Form == ByCell})
 		return true
 	}
 	return false

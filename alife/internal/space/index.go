@@ -135,29 +135,9 @@ func (ix *Index) rectangle(q *Query) (first, width, bands int32, ok bool) {
 	return band*ix.count[0] + column, ix.along(0, right) - column + 1, ix.along(1, bottom) - band + 1, true
 }
 
-func (p *point) within(x, y, limit float64) int {
+func (p point) within(x, y, limit float64) int {
 	dx, dy := p.x-x, p.y-y
 	return one(float64(dx*dx)+float64(dy*dy) <= limit)
-}
-
-// Count returns how many rows answer q. It may use scratch.
-func (ix *Index) Count(scratch *[]int32, q *Query) int {
-	first, width, bands, ok := ix.rectangle(q)
-	if !ok {
-		*scratch = ix.atEdges((*scratch)[:0], q)
-		return len(*scratch)
-	}
-	n, x, y, limit := 0, q.X, q.Y, q.Radius*q.Radius
-	for ; bands > 0; bands, first = bands-1, first+ix.count[0] {
-		points := ix.points[ix.start[first]:ix.start[first+width]]
-		for i := range points {
-			n += points[i].within(x, y, limit)
-		}
-	}
-	if own := ix.at(q.Skip); own != nil {
-		n -= own.within(x, y, limit)
-	}
-	return n
 }
 
 // Within appends the rows that answer q, each once.
