@@ -21,10 +21,16 @@ func (set *valueSet) add(values ...float64) {
 			continue
 		}
 		set.fractional = set.fractional || v != math.Floor(v)
-		if at, found := slices.BinarySearch(set.seen, v); !found && len(set.seen) <= mostLines {
-			set.seen = slices.Insert(set.seen, at, v)
-		}
+		set.seen = withFew(set.seen, v)
 	}
+}
+
+// withFew adds v to a sorted list of distinct values, unless they are already too many to draw.
+func withFew[T cmp.Ordered](seen []T, v T) []T {
+	if at, found := slices.BinarySearch(seen, v); !found && len(seen) <= mostLines {
+		return slices.Insert(seen, at, v)
+	}
+	return seen
 }
 
 // categories returns the values if there are at most two, or a few whole numbers. Otherwise it is nil.
@@ -37,11 +43,15 @@ func (set *valueSet) categories() []float64 {
 
 func categoryName(v float64) string { return chart.Number(v, 6) }
 
+func addKeys(legend *chart.Legend, prefix string, labels []string, shape chart.Shape, colour func(i int) chart.Colour) {
+	for i, label := range labels {
+		legend.Keys = append(legend.Keys, chart.Key{Label: prefix + label, Colour: colour(i), Shape: shape})
+	}
+}
+
 // categoryKeys adds a key for each value to a legend, and returns the values' colours.
 func categoryKeys(legend *chart.Legend, prefix string, values []float64, shape chart.Shape, colour func(i int) chart.Colour) func(float64) chart.Colour {
-	for i, v := range values {
-		legend.Keys = append(legend.Keys, chart.Key{Label: prefix + categoryName(v), Colour: colour(i), Shape: shape})
-	}
+	addKeys(legend, prefix, each(values, categoryName), shape, colour)
 	return func(v float64) chart.Colour {
 		if i := slices.Index(values, v); i >= 0 {
 			return colour(i)
@@ -56,9 +66,7 @@ type textSet []string
 
 func (set *textSet) add(texts ...string) {
 	for _, text := range texts {
-		if at, found := slices.BinarySearch(*set, text); !found && !set.crowded() {
-			*set = slices.Insert(*set, at, text)
-		}
+		*set = withFew(*set, text)
 	}
 }
 
@@ -83,9 +91,7 @@ func (set *textSet) labels() []string {
 
 // keys adds a key for each text to a legend, and returns the colours of their codes.
 func (set *textSet) keys(legend *chart.Legend, prefix string, shape chart.Shape, colour func(i int) chart.Colour) func(float64) chart.Colour {
-	for i, label := range set.labels() {
-		legend.Keys = append(legend.Keys, chart.Key{Label: prefix + label, Colour: colour(i), Shape: shape})
-	}
+	addKeys(legend, prefix, set.labels(), shape, colour)
 	return func(code float64) chart.Colour { return colour(int(code)) }
 }
 

@@ -37,9 +37,13 @@ func (s *Study) confounders(f *factor) []*factor {
 
 // confoundingNote warns of curves against factors that listed points do not vary alone.
 func (s *Study) confoundingNote(factors []*factor) string {
-	tied := only(factors, func(f *factor) bool { return len(s.confounders(f)) > 0 })
-	return when(len(tied) > 0, "The listed points change "+list(each(tied, func(f *factor) string { return f.name + " along with " + list(namesOf(s.confounders(f))) }))+
-		", so a curve is not the effect of one parameter alone.")
+	var tied []string
+	for _, f := range factors {
+		if others := s.confounders(f); len(others) > 0 {
+			tied = append(tied, f.name+" along with "+list(namesOf(others)))
+		}
+	}
+	return when(tied != nil, "The listed points change "+list(tied)+", so a curve is not the effect of one parameter alone.")
 }
 
 // causes names the factors that an effect may be due to, in the order of the alphabet.

@@ -81,10 +81,8 @@ func (s *scope) place(whole, index value) value {
 }
 
 func (s *scope) assignName(name string, a assignment) {
-	for b := s.bound; b != nil; b = b.outer {
-		if b.name == name {
-			refuse(a.at, fmt.Sprintf("%s cannot be assigned here; use another name", name))
-		}
+	if s.binding(name) != nil {
+		refuse(a.at, fmt.Sprintf("%s cannot be assigned here; use another name", name))
 	}
 	sym, declared := s.symbols[name]
 	switch {

@@ -123,17 +123,17 @@ func (x *Exec) skipped(skip Ref, f *Frame) []int32 {
 }
 
 func (n *Nearby) fill(x *Exec, f *Frame, c *cursor) {
-	for q := n.query(); c.lane < f.N && len(c.rows) < x.batch; c.lane++ {
-		c.aim(&q, c.lane)
+	var q space.Query
+	for all := n.queries(c); c.lane < f.N && len(c.rows) < x.batch; c.lane++ {
+		all.Aim(&q, c.lane)
 		c.rows = c.index.Within(c.rows, &q)
 		c.own(c.lane)
 	}
 }
 
-func (n *Nearby) query() space.Query { return space.Query{Square: n.Form == ByCell} }
-
-func (c *cursor) aim(q *space.Query, lane int) {
-	q.X, q.Y, q.Radius, q.Skip = c.xs[lane], c.ys[lane], c.size[lane], c.centres[lane]
+// queries returns each lane's query, once c is open.
+func (n *Nearby) queries(c *cursor) *space.Queries {
+	return &space.Queries{X: c.xs, Y: c.ys, Radius: c.size, Skip: c.centres, Square: n.Form == ByCell}
 }
 
 // Neighbours is the entities within Reach cells of a cell. Skip, if not nil, is left out.

@@ -3,7 +3,6 @@ package kernel
 import (
 	"math"
 
-	"github.com/picoworld/picoworld/alife/internal/space"
 	"github.com/picoworld/picoworld/alife/internal/state"
 )
 
@@ -66,7 +65,7 @@ func (n Count) direct(x *Exec, f *Frame, out []float64) bool {
 		}
 		c := x.cursors.take()
 		source.open(x, f, c)
-		c.index.Count(out, &c.rows, space.Queries{X: c.xs, Y: c.ys, Radius: c.size, Skip: c.centres, Square: source.Form == ByCell})
+		c.index.Count(out, &c.rows, source.queries(c))
 		return true
 	}
 	return false

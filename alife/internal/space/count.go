@@ -7,6 +7,11 @@ type Queries struct {
 	Skip         []int32
 }
 
+// Aim makes q one asker's query.
+func (all *Queries) Aim(q *Query, asker int) {
+	q.X, q.Y, q.Radius, q.Square, q.Skip = all.X[asker], all.Y[asker], all.Radius[asker], all.Square, all.Skip[asker]
+}
+
 // stretch is the points of one band that an asker has to test.
 type stretch struct {
 	x, y, limit     float64
@@ -17,11 +22,11 @@ type stretch struct {
 //
 // The end of every stretch is a mispredicted branch. Listing many before testing
 // any keeps the search for the next one from waiting behind that branch.
-func (ix *Index) Count(out []float64, scratch *[]int32, all Queries) {
+func (ix *Index) Count(out []float64, scratch *[]int32, all *Queries) {
 	var room [128]stretch
-	listed, q := room[:0], Query{Square: all.Square}
+	listed, q := room[:0], Query{}
 	for asker := range out {
-		q.X, q.Y, q.Radius, q.Skip = all.X[asker], all.Y[asker], all.Radius[asker], all.Skip[asker]
+		all.Aim(&q, asker)
 		first, width, bands, ok := ix.rectangle(&q)
 		if !ok {
 			*scratch = ix.atEdges((*scratch)[:0], &q)
